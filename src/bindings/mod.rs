@@ -1,0 +1,35 @@
+//! The private module `roughrs._core`: it converts arguments, releases the GIL and maps errors.
+
+mod call;
+mod columns;
+mod problem;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _core {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use super::call::{tune, vector_levels};
+    #[pymodule_export]
+    use super::columns::{Columns, Decision, read_delimited};
+    #[pymodule_export]
+    use super::problem::Problem;
+    use crate::granularity::Measure;
+    use crate::neighborhood::Scale;
+
+    #[pymodule_init]
+    fn constants(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+        module.add("MAX_ROWS", crate::table::MAX_ROWS)?;
+        module.add("MEASURES", Measure::NAMED.map(|(name, _)| name))?;
+        module.add("SCALES", Scale::NAMED.map(|(name, _)| name))
+    }
+}
+
+/// Looks an option up by the name that Python gives it.
+fn named<T: Copy>(options: &[(&str, T)], name: &str) -> PyResult<T> {
+    let found = options.iter().find(|(known, _)| *known == name).map(|&(_, option)| option);
+    found.ok_or_else(|| crate::runtime::Error::Invalid(format!("unknown option {name:?}")).into())
+}

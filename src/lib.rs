@@ -1,0 +1,20 @@
+//! The core of roughrs. Each module imports only from those listed after it.
+//!
+//! - `bindings`: PyO3, behind the `python` feature
+//! - [`reduction`]: the search, and questions about subsets of attributes
+//! - [`neighborhood`]: counts and candidate scoring for neighborhood and tolerance relations
+//! - [`granularity`]: measures, from class counts
+//! - [`relation`]: partitions, their refinement and candidate scoring
+//! - [`table`]: encoded columns, classes and weights
+//! - [`runtime`]: threads, vector level, interruption and errors
+
+#![deny(unsafe_code)]
+
+#[cfg(feature = "python")]
+mod bindings;
+pub mod granularity;
+pub mod neighborhood;
+pub mod reduction;
+pub mod relation;
+pub mod runtime;
+pub mod table;

@@ -1,0 +1,74 @@
+//! One attribute under a relation: which codes are neighbors, and how far apart.
+
+use super::scale::Ruler;
+use super::{REACH, Relation};
+use crate::table::{Column, Weights};
+
+/// Any gap of this many radii keeps rows apart, so no longer one needs to be told from it.
+const APART: f64 = 2.0;
+
+pub struct Axis {
+    /// For each code, the first and last code within the radius.
+    pub reach: Vec<[u32; 2]>,
+    /// Where each code lies, in radii; NaN for the wild code. Kept only where gaps may add up.
+    pub positions: Vec<f64>,
+    /// The code of missing cells, if they match everything. No other code's `reach` holds it.
+    pub wild: Option<u32>,
+    /// Whether each code but the wild one reaches only itself.
+    pub is_exact: bool,
+    /// The code that squashed the column, so that the automatic scale turned to ranks.
+    pub outlier: Option<u32>,
+}
+
+impl Axis {
+    pub(super) fn new(column: &Column, radius: f64, relation: &Relation, weights: &Weights) -> Self {
+        let ruler =
+            (radius > 0.0 && column.levels.len() > 1).then(|| Ruler::new(column, relation.scale, weights));
+        let mut positions = match &ruler {
+            Some(ruler) => positions(ruler, radius, column.levels.len()),
+            None => (0..column.levels.len()).map(|code| code as f64 * APART).collect(),
+        };
+        if column.has_missing {
+            positions.push(positions.last().map_or(0.0, |last| last + APART));
+        }
+        let mut reach = intervals(&positions);
+        let is_exact = reach.iter().all(|[first, last]| first == last);
+        let wild = column.missing_code().filter(|_| relation.missing_matches_any);
+        if let Some(code) = wild {
+            (reach[code as usize], positions[code as usize]) = ([0, code], f64::NAN);
+        }
+        if relation.power.is_infinite() {
+            positions = Vec::new();
+        }
+        Self { reach, positions, wild, is_exact, outlier: ruler.and_then(|ruler| ruler.outlier) }
+    }
+}
+
+/// Long gaps are closed up, so that a far-off value costs its neighbors no precision.
+fn positions(ruler: &Ruler, radius: f64, levels: usize) -> Vec<f64> {
+    let unit = ruler.unit * radius;
+    let (mut anchor, mut positions) = (0, vec![0.0; levels]);
+    for level in 1..levels {
+        if ruler.gap(level - 1, level) < APART * unit {
+            positions[level] = positions[anchor] + ruler.gap(anchor, level) / unit;
+        } else {
+            (anchor, positions[level]) = (level, positions[level - 1] + APART);
+        }
+    }
+    positions
+}
+
+/// A merge of the positions with themselves shifted by the radius, written without a branch to mispredict.
+fn intervals(positions: &[f64]) -> Vec<[u32; 2]> {
+    let count = positions.len();
+    let mut reach = vec![[0, count as u32 - 1]; count];
+    let (mut low, mut high) = (0, 0);
+    while high < count {
+        let within = positions[high] - positions[low] <= REACH;
+        // Each is written at every step, and is right at the step that leaves it behind.
+        reach[high][0] = low as u32;
+        reach[low][1] = high as u32 - u32::from(!within);
+        (low, high) = (low + usize::from(!within), high + usize::from(within));
+    }
+    reach
+}

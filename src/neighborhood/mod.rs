@@ -1,0 +1,101 @@
+//! Counts and candidate scoring for neighborhood relations (Hu et al. 2008), and for the tolerance
+//! relation (Kryszkiewicz 1998), which is the neighborhood of radius 0 where missing cells match all.
+//!
+//! On one attribute a row's neighbors are an interval of codes (`axis`). Over several they are found in a
+//! tree (`tree`), and then counted for many candidates at once (`panel`). Where very many rows share
+//! their neighbors, a sliding window is quicker (`sweep`).
+
+mod axis;
+mod order;
+mod panel;
+mod rank;
+mod scale;
+mod scorer;
+mod sweep;
+mod tree;
+
+pub use axis::Axis;
+pub use scale::Scale;
+
+use crate::relation::{RowLoss, Scorer};
+use crate::runtime::{Result, Runtime};
+use crate::table::Table;
+
+/// The radius is inclusive for numbers as typed: 0.4 − 0.3 is a hair above 0.1.
+const REACH: f64 = 1.0 + 1e-9;
+
+/// Which rows count as alike. With every radius 0 and no wild cells, it is equivalence.
+#[derive(Clone)]
+pub struct Relation {
+    /// One for each attribute; 0 asks for equal values.
+    pub radii: Vec<f64>,
+    pub scale: Scale,
+    /// Minkowski's p, from 1 up; infinity is Chebyshev.
+    pub power: f64,
+    pub missing_matches_any: bool,
+}
+
+impl Relation {
+    pub fn equivalence(attributes: usize) -> Self {
+        Self {
+            radii: vec![0.0; attributes],
+            scale: Scale::None,
+            power: f64::INFINITY,
+            missing_matches_any: false,
+        }
+    }
+}
+
+/// A relation laid over a table.
+pub struct Geometry<'a> {
+    table: &'a Table,
+    axes: Vec<Axis>,
+    /// Minkowski's p, where gaps on several attributes add up at all.
+    power: Option<f64>,
+}
+
+impl<'a> Geometry<'a> {
+    /// Nothing where the relation is plainly equivalence, which needs no axes.
+    pub fn new(table: &'a Table, relation: &Relation, runtime: &Runtime) -> Result<Option<Self>> {
+        let attributes = || table.columns.iter().zip(relation.radii.iter().copied());
+        if attributes()
+            .all(|(column, radius)| radius == 0.0 && !(column.has_missing && relation.missing_matches_any))
+        {
+            return Ok(None);
+        }
+        let cost = table.rows() * table.columns.len() * 8;
+        let axes = runtime.map(cost, attributes(), |(column, radius)| {
+            Ok(Axis::new(column, radius, relation, table.weights()))
+        })?;
+        let gaps_add_up = relation.power.is_finite() && axes.iter().filter(|axis| !axis.is_exact).count() > 1;
+        Ok(Some(Self { table, axes, power: gaps_add_up.then_some(relation.power) }))
+    }
+
+    pub fn axes(&self) -> &[Axis] {
+        &self.axes
+    }
+
+    /// Whether no two different codes are neighbors, so that this is equivalence after all.
+    pub fn is_equivalence(&self) -> bool {
+        self.axes.iter().all(|axis| axis.is_exact && axis.wild.is_none())
+    }
+
+    pub fn scorer(&'a self, loss: &'a dyn RowLoss, runtime: &'a Runtime) -> Box<dyn Scorer + 'a> {
+        let widths = self.table.columns.iter().map(|column| column.width());
+        if widths.fold(self.table.decision.class_count, usize::max) < runtime.grain(1 << 16).max(8) {
+            Box::new(scorer::Neighborhood::<u16>::new(self, loss, runtime))
+        } else {
+            Box::new(scorer::Neighborhood::<u32>::new(self, loss, runtime))
+        }
+    }
+
+    #[inline(always)]
+    fn reach(&self, attribute: usize, row: u32) -> [u32; 2] {
+        self.axes[attribute].reach[self.table.columns[attribute].code(row) as usize]
+    }
+
+    #[inline(always)]
+    fn position(&self, attribute: usize, row: u32) -> f64 {
+        self.axes[attribute].positions[self.table.columns[attribute].code(row) as usize]
+    }
+}

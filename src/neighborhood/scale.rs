@@ -1,0 +1,120 @@
+//! The ways to put attributes of different units on one footing.
+
+use crate::table::{Column, Weights, with_codes};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scale {
+    Auto,
+    Range,
+    Std,
+    Rank,
+    None,
+}
+
+impl Scale {
+    pub const NAMED: [(&str, Self); 5] = [
+        ("auto", Self::Auto),
+        ("range", Self::Range),
+        ("std", Self::Std),
+        ("rank", Self::Rank),
+        ("none", Self::None),
+    ];
+}
+
+/// Measures gaps between the levels of a column that has at least two.
+pub struct Ruler<'a> {
+    column: &'a Column,
+    /// Twice the mass below each level plus its own, where ranks stand in for values.
+    ranks: Option<Vec<u64>>,
+    /// The [`Self::gap`] that is 1 on this scale.
+    pub unit: f64,
+    /// The level that squashed the column, if that is why it has ranks.
+    pub outlier: Option<u32>,
+}
+
+impl<'a> Ruler<'a> {
+    pub fn new(column: &'a Column, scale: Scale, weights: &Weights) -> Self {
+        let by_value = |unit| Self { column, ranks: None, unit, outlier: None };
+        let range = column.half_gap(0, column.levels.len() - 1);
+        match scale {
+            Scale::None => by_value(0.5),
+            Scale::Range => by_value(range),
+            Scale::Std => by_value(
+                range * Spread::new(column, weights).deviation(|level| column.half_gap(0, level) / range),
+            ),
+            Scale::Rank => Spread::new(column, weights).by_rank(),
+            Scale::Auto => {
+                let spread = Spread::new(column, weights);
+                spread
+                    .outlier()
+                    .map_or(by_value(range), |level| Self { outlier: Some(level), ..spread.by_rank() })
+            }
+        }
+    }
+
+    #[inline]
+    pub fn gap(&self, low: usize, high: usize) -> f64 {
+        self.ranks
+            .as_ref()
+            .map_or_else(|| self.column.half_gap(low, high), |ranks| (ranks[high] - ranks[low]) as f64)
+    }
+}
+
+/// How the cells that are not missing lie over a column's levels.
+struct Spread<'a> {
+    column: &'a Column,
+    masses: Vec<i64>,
+    total: i64,
+    /// The mass that counts as one cell.
+    cell: f64,
+}
+
+impl<'a> Spread<'a> {
+    fn new(column: &'a Column, weights: &Weights) -> Self {
+        let mut masses = vec![0; column.width()];
+        with_codes!(column, codes => (0..).zip(codes).for_each(|(row, &code)| masses[code as usize] += weights.mass(row)));
+        masses.truncate(column.levels.len());
+        Self { column, total: masses.iter().sum(), masses, cell: weights.total as f64 / weights.sample_size }
+    }
+
+    fn deviation(&self, value: impl Fn(usize) -> f64) -> f64 {
+        let weighted_sum = |term: &dyn Fn(f64) -> f64| -> f64 {
+            self.masses.iter().enumerate().map(|(level, &mass)| mass as f64 * term(value(level))).sum()
+        };
+        let total = self.total as f64;
+        let mean = weighted_sum(&|x| x) / total;
+        // Light rows among missing cells may not add up to one cell, which leaves no n − 1 to divide by.
+        let freedom = if total > self.cell * super::REACH { total - self.cell } else { total };
+        (weighted_sum(&|x| (x - mean) * (x - mean)) / freedom).sqrt()
+    }
+
+    fn by_rank(&self) -> Ruler<'a> {
+        let ranks = self.masses.iter().scan(0, |below, &mass| {
+            *below += mass as u64;
+            Some(2 * *below - mass as u64)
+        });
+        Ruler {
+            column: self.column,
+            ranks: Some(ranks.collect()),
+            unit: 2.0 * self.total as f64,
+            outlier: None,
+        }
+    }
+
+    /// The farther extreme, if the column without 5% of its cells at each end spans under a third of its range.
+    fn outlier(&self) -> Option<u32> {
+        let cut = (self.total as f64 / self.cell / 20.0 * super::REACH).floor() * self.cell * super::REACH;
+        let past_cut = || {
+            let mut passed = 0;
+            move |mass: &i64| {
+                passed += mass;
+                passed as f64 > cut
+            }
+        };
+        let (low, high) =
+            (self.masses.iter().position(past_cut())?, self.masses.iter().rposition(past_cut())?);
+        let (gap, last) = (|low, high| self.column.half_gap(low, high), self.masses.len() - 1);
+        let squashed = gap(low, high) * super::REACH < gap(0, last) / 3.0;
+        squashed.then(|| if gap(0, low) > gap(high, last) { 0 } else { last as u32 })
+    }
+}

@@ -1,0 +1,196 @@
+//! The scorer for rows that must agree exactly (Pawlak 1982).
+
+use std::ops::Range;
+
+use super::counts::{Batch, RowLoss, Totals};
+use super::partition::{Block, Partition, lots};
+use super::split::{Splitter, class_runs, is_mixed};
+use super::tiles::{self, Tile};
+use super::{Scorer, shared_prefix, wide};
+use crate::runtime::{Result, Runtime};
+use crate::table::{Member, Table};
+
+pub struct Equivalence<'a> {
+    table: &'a Table,
+    loss: &'a dyn RowLoss,
+    runtime: &'a Runtime,
+    added: Vec<usize>,
+    partition: Partition,
+    /// Made for the first round of candidates: the tiles, and the attributes scored alone.
+    plan: Option<(Vec<Tile>, Vec<usize>)>,
+}
+
+enum Task<'a> {
+    Tile(&'a Tile, &'a [Block]),
+    Alone(usize),
+}
+
+impl<'a> Equivalence<'a> {
+    pub fn new(table: &'a Table, loss: &'a dyn RowLoss, runtime: &'a Runtime) -> Self {
+        Self {
+            table,
+            loss,
+            runtime,
+            added: Vec::new(),
+            partition: Partition::new(&table.decision),
+            plan: None,
+        }
+    }
+}
+
+impl Scorer for Equivalence<'_> {
+    fn add(&mut self, attribute: usize) -> Result<()> {
+        self.added.push(attribute);
+        self.partition.refine(&self.table.columns[attribute], self.runtime)
+    }
+
+    fn losses_with(&mut self, candidates: &[usize]) -> Result<Vec<f64>> {
+        let Self { table, loss, runtime, .. } = *self;
+        let (tiles, alone) = match &mut self.plan {
+            Some(plan) => plan,
+            empty => empty.insert(tiles::plan(table, runtime)?),
+        };
+        let Partition { members, open, .. } = &self.partition;
+        let mut wanted = vec![false; table.columns.len()];
+        candidates.iter().for_each(|&attribute| wanted[attribute] = true);
+
+        // Many tiles are tasks enough, and a whole tile stays in one core's cache.
+        let lots: Vec<&[Block]> = if tiles.len() >= 64 { vec![open] } else { lots(open, runtime).collect() };
+        let alone =
+            alone.iter().filter(|&&attribute| wanted[attribute]).map(|&attribute| Task::Alone(attribute));
+        let tiled = tiles.iter().flat_map(|tile| lots.iter().map(move |blocks| Task::Tile(tile, blocks)));
+        let cost = (self.partition.open_rows() + 200 * open.len()) * table.columns.len().div_ceil(32);
+        let totals = Totals::new(loss, table.columns.len());
+        runtime.map(cost, alone.chain(tiled), |task| {
+            match task {
+                Task::Tile(tile, blocks) => {
+                    let tallies = tile.score(members, blocks, table.weights(), loss, runtime)?;
+                    totals.add(tile.attributes.iter().copied().zip(tallies.lanes()));
+                }
+                Task::Alone(attribute) => {
+                    let tally = wide::score(
+                        &table.columns[attribute],
+                        members,
+                        open,
+                        table.weights(),
+                        loss,
+                        runtime,
+                    )?;
+                    totals.add([(attribute, tally)]);
+                }
+            }
+            Ok(())
+        })?;
+        Ok(totals.losses(candidates))
+    }
+
+    fn loss_within(&self, subset: &[usize], ceiling: f64) -> Result<f64> {
+        let depth = shared_prefix(subset, &self.added);
+        let (rows, runtime) = (self.table.rows(), self.runtime);
+        let total = Totals::new(self.loss, 1);
+        let descent = Descent { table: self.table, loss: self.loss, runtime, total: &total, ceiling };
+        let step = (rows / 256).max(runtime.grain(2048));
+        runtime.map(rows, (0..rows).step_by(step), |start| {
+            if descent.is_over() {
+                return Ok(());
+            }
+            let (mut members, mut blocks) = (Vec::new(), Vec::new());
+            for block in self.partition.earlier_blocks(depth, start..rows.min(start + step)) {
+                blocks.push(members.len()..members.len() + block.len());
+                members.extend_from_slice(block);
+            }
+            descent.run(&mut members, blocks, &subset[depth..], true)
+        })?;
+        Ok(total.loss(0))
+    }
+}
+
+/// Splits blocks depth first, so that they stay in cache and a loss above the ceiling shows early.
+struct Descent<'a> {
+    table: &'a Table,
+    loss: &'a dyn RowLoss,
+    runtime: &'a Runtime,
+    total: &'a Totals<'a>,
+    ceiling: f64,
+}
+
+impl Descent<'_> {
+    fn is_over(&self) -> bool {
+        self.total.loss(0) > self.ceiling
+    }
+
+    /// Adds the loss of the mixed `blocks` of `members`, split by all of `attributes`.
+    fn run(
+        &self,
+        members: &mut [Member],
+        blocks: Vec<Range<usize>>,
+        attributes: &[usize],
+        share: bool,
+    ) -> Result<()> {
+        // A large block is only cut into pieces here, which threads then share.
+        let large = share && members.len() >= self.runtime.grain(16_384);
+        let piece = if large { members.len() / 3 } else { 0 };
+        let mut pieces = Vec::new();
+
+        let mut pending: Vec<_> = blocks.into_iter().map(|block| (block, attributes)).collect();
+        let (mut splitter, mut batch) = (Splitter::default(), Batch::new(self.loss));
+        let (mut unreported, mut rows_seen) = (false, 0);
+        while let Some((range, attributes)) = pending.pop() {
+            let block = &mut members[range.clone()];
+            rows_seen += block.len();
+            match attributes {
+                _ if block.len() < piece => pieces.push((range, attributes)),
+                [] => {
+                    self.add_block(block, &mut batch);
+                    unreported = true;
+                }
+                [attribute, rest @ ..] => {
+                    for part in splitter.split(block, &self.table.columns[*attribute]) {
+                        if is_mixed(&block[part.range.clone()]) {
+                            pending
+                                .push((range.start + part.range.start..range.start + part.range.end, rest));
+                        }
+                    }
+                }
+            }
+            if rows_seen >= 2048 || pending.is_empty() {
+                if std::mem::take(&mut unreported) {
+                    self.total.add([(0, batch.take())]);
+                }
+                self.runtime.check()?;
+                if self.is_over() {
+                    return Ok(());
+                }
+                rows_seen = 0;
+            }
+        }
+        self.share(members, pieces)
+    }
+
+    fn share(&self, members: &[Member], pieces: Vec<(Range<usize>, &[usize])>) -> Result<()> {
+        let lot = pieces.len().div_ceil(64).max(1);
+        let lots = pieces.chunk_by(|a, b| a.1.len() == b.1.len()).flat_map(|alike| alike.chunks(lot));
+        self.runtime.map(members.len() * 8, lots, |pieces| {
+            if self.is_over() {
+                return Ok(());
+            }
+            let (mut copied, mut blocks) = (Vec::new(), Vec::new());
+            for (range, _) in pieces {
+                blocks.push(copied.len()..copied.len() + range.len());
+                copied.extend_from_slice(&members[range.clone()]);
+            }
+            self.run(&mut copied, blocks, pieces[0].1, false)
+        })?;
+        Ok(())
+    }
+
+    fn add_block(&self, block: &mut [Member], batch: &mut Batch) {
+        let mass = |rows: &[Member]| rows.iter().map(|member| self.table.weights().mass(member.row)).sum();
+        block.sort_unstable_by_key(|member| member.class);
+        let size = mass(block);
+        for run in class_runs(block) {
+            let own = mass(run);
+            batch.push(own, own, size);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! Partitions, their refinement and candidate scoring, and what every relation's scorer shares.
+
+mod counts;
+mod equivalence;
+mod partition;
+mod split;
+mod tiles;
+mod wide;
+
+pub use counts::{Batch, Cells, LANES, RowLoss, Tallies, Tally, Totals, add_where};
+pub use equivalence::Equivalence;
+pub use split::Splitter;
+
+use crate::runtime::Result;
+
+/// The loss of sets of attributes, under one relation and measure. This is all that a search knows.
+pub trait Scorer: Sync {
+    /// Puts one more attribute among those added.
+    fn add(&mut self, attribute: usize) -> Result<()>;
+
+    /// For each candidate, the loss of it together with the attributes added.
+    fn losses_with(&mut self, candidates: &[usize]) -> Result<Vec<f64>>;
+
+    /// The loss of `subset` alone, or, as soon as that is sure to be above `ceiling`, any number that is.
+    /// It is quicker the further `subset` starts like the attributes added.
+    fn loss_within(&self, subset: &[usize], ceiling: f64) -> Result<f64>;
+
+    fn loss_of(&self, subset: &[usize]) -> Result<f64> {
+        self.loss_within(subset, f64::INFINITY)
+    }
+}
+
+/// How many attributes two lists share at their start.
+pub fn shared_prefix(a: &[usize], b: &[usize]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
+}

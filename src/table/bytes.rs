@@ -1,0 +1,161 @@
+//! The quick way to encode: whole numbers that span under 256 are told apart by their low byte.
+//! One pass takes that byte and finds out whether the column was such a one.
+
+use fearless_simd::{dispatch, prelude::*};
+use fearless_simd_macros::simd;
+use ndarray::{ArrayView2, Axis, s};
+
+use super::column::{Codes, Column};
+use super::number::Number;
+use crate::runtime::{Line, Result, Runtime, transpose};
+
+/// The low bytes of a column, with its least and greatest value.
+pub struct LowBytes<T> {
+    bytes: Vec<u8>,
+    least: T,
+    greatest: T,
+}
+
+/// Whether the first cells of a column leave hope, which spares other columns the pass.
+pub fn may_fit<'a, T: Number + 'a>(cells: impl IntoIterator<Item = &'a T>) -> bool {
+    let (least, greatest) =
+        cells.into_iter().take(16).fold((T::GREATEST, T::LEAST), |(least, greatest), cell| {
+            (lesser(least, cell.whole()), greater(greatest, cell.whole()))
+        });
+    span(least, greatest).is_some()
+}
+
+fn span<T: Number>(least: T, greatest: T) -> Option<u8> {
+    let span = 2.0 * T::DOMAIN.half_gap(least.key(), greater(least, greatest).key());
+    (span < 256.0).then_some(span as u8)
+}
+
+#[inline(always)]
+fn lesser<T: Number>(a: T, b: T) -> T {
+    if b < a { b } else { a }
+}
+
+#[inline(always)]
+fn greater<T: Number>(a: T, b: T) -> T {
+    if b > a { b } else { a }
+}
+
+/// Running extremes in 64 lanes.
+struct Extremes<T> {
+    least: [T; 64],
+    greatest: [T; 64],
+}
+
+impl<T: Number> Extremes<T> {
+    #[inline(always)]
+    fn new() -> Self {
+        Self { least: [T::GREATEST; 64], greatest: [T::LEAST; 64] }
+    }
+
+    #[inline(always)]
+    fn absorb(&mut self, cells: &[T; 64], bytes: &mut [u8; 64]) {
+        for lane in 0..64 {
+            let whole = cells[lane].whole();
+            self.least[lane] = lesser(self.least[lane], whole);
+            self.greatest[lane] = greater(self.greatest[lane], whole);
+            bytes[lane] = cells[lane].low_byte();
+        }
+    }
+}
+
+impl<T: Number> LowBytes<T> {
+    fn new(bytes: Vec<u8>, extremes: impl Iterator<Item = (T, T)>) -> Self {
+        let (least, greatest) =
+            extremes.fold((T::GREATEST, T::LEAST), |all, one| (lesser(all.0, one.0), greater(all.1, one.1)));
+        Self { bytes, least, greatest }
+    }
+
+    /// From a column that lies together in memory.
+    pub fn of_column(cells: &[T], runtime: &Runtime) -> Self {
+        let mut bytes = vec![0; cells.len()];
+        let extremes = dispatch!(runtime.level, simd => narrow_column(simd, cells, &mut bytes));
+        Self::new(bytes, extremes.least.into_iter().zip(extremes.greatest))
+    }
+
+    /// From up to 64 columns whose rows lie together in memory.
+    pub fn of_rows(cells: ArrayView2<T>, runtime: &Runtime) -> Result<Vec<Self>> {
+        let band = runtime.grain(128) * 64;
+        let mut columns: Vec<Vec<u8>> = (0..cells.ncols()).map(|_| vec![0; cells.nrows()]).collect();
+        let mut pieces: Vec<_> = columns.iter_mut().map(|bytes| bytes.chunks_mut(band)).collect();
+        let bands = cells
+            .axis_chunks_iter(Axis(0), band)
+            .map(|rows| (rows, pieces.iter_mut().filter_map(Iterator::next).collect::<Vec<_>>()));
+        let extremes = runtime.map(cells.len() / 4, bands, |(rows, mut bytes)| {
+            Ok(dispatch!(runtime.level, simd => narrow_rows(simd, rows, &mut bytes)))
+        })?;
+        let of_lane = |lane: usize| extremes.iter().map(move |band| (band.least[lane], band.greatest[lane]));
+        Ok(columns.into_iter().enumerate().map(|(lane, bytes)| Self::new(bytes, of_lane(lane))).collect())
+    }
+
+    /// The column, if its bytes do tell its values apart.
+    pub fn into_column(self) -> Option<Column> {
+        let Self { mut bytes, least, greatest } = self;
+        let (span, first) = (span(least, greatest)?, least.low_byte());
+        let mut seen = [false; 256];
+        let occurs = |seen: &[bool; 256], step: u8| seen[usize::from(first.wrapping_add(step))];
+        for chunk in bytes.chunks(256) {
+            chunk.iter().for_each(|&byte| seen[usize::from(byte)] = true);
+            if (0..=span).all(|step| occurs(&seen, step)) {
+                break;
+            }
+        }
+        let steps: Vec<u8> = (0..=span).filter(|&step| occurs(&seen, step)).collect();
+        if steps.len() <= usize::from(span) {
+            let mut codes = [0; 256];
+            steps
+                .iter()
+                .zip(0..=255)
+                .for_each(|(&step, code)| codes[usize::from(first.wrapping_add(step))] = code);
+            bytes.iter_mut().for_each(|byte| *byte = codes[usize::from(*byte)]);
+        } else if first != 0 {
+            bytes.iter_mut().for_each(|byte| *byte = byte.wrapping_sub(first));
+        }
+        let levels = steps.iter().map(|&step| least.plus(step).key()).collect();
+        Some(Column { codes: Codes::U8(bytes), levels, domain: T::DOMAIN, has_missing: false })
+    }
+}
+
+#[simd]
+fn narrow_column<S: Simd, T: Number>(_simd: S, cells: &[T], bytes: &mut [u8]) -> Extremes<T> {
+    let mut extremes = Extremes::new();
+    let ((full, tail), (full_bytes, tail_bytes)) = (cells.as_chunks::<64>(), bytes.as_chunks_mut::<64>());
+    for (cells, bytes) in full.iter().zip(full_bytes) {
+        extremes.absorb(cells, bytes);
+    }
+    if let Some(&filler) = tail.first() {
+        let (mut padded, mut narrowed) = ([filler; 64], [0; 64]);
+        padded[..tail.len()].copy_from_slice(tail);
+        extremes.absorb(&padded, &mut narrowed);
+        tail_bytes.copy_from_slice(&narrowed[..tail.len()]);
+    }
+    extremes
+}
+
+#[simd]
+fn narrow_rows<S: Simd, T: Number>(simd: S, cells: ArrayView2<T>, columns: &mut [&mut [u8]]) -> Extremes<T> {
+    let mut extremes = Extremes::new();
+    let (mut staged, mut square) = ([[T::default(); 64]; 64], [Line::ZERO; 64]);
+    for start in (0..cells.nrows()).step_by(64) {
+        let count = (cells.nrows() - start).min(64);
+        for (row, padded) in cells.slice(s![start..start + count, ..]).rows().into_iter().zip(&mut staged) {
+            let row = row.to_slice().expect("the caller checked that rows are contiguous");
+            padded[..row.len()].copy_from_slice(row);
+        }
+        for (padded, line) in staged[..count].iter().zip(&mut square) {
+            extremes.absorb(padded, &mut line.0);
+        }
+        transpose(simd, &mut square);
+        for (bytes, line) in columns.iter_mut().zip(&square) {
+            match bytes[start..].first_chunk_mut() {
+                Some(full) => *full = line.0,
+                None => bytes[start..].copy_from_slice(&line.0[..count]),
+            }
+        }
+    }
+    extremes
+}

@@ -1,0 +1,97 @@
+//! Encoded columns, classes and weights.
+
+mod bytes;
+mod column;
+pub mod delimited;
+mod encode;
+mod number;
+mod weights;
+
+use std::sync::Arc;
+
+pub(crate) use column::with_codes;
+pub use column::{Codes, Column};
+pub use encode::encode;
+pub use number::{Domain, Number};
+pub use weights::Weights;
+
+use crate::runtime::{Error, Result};
+
+/// Row numbers fit 32 bits, and the sums of `relation::Tally` stay exact, up to here.
+pub const MAX_ROWS: usize = 250_000_000;
+
+#[derive(Clone, Copy, Default)]
+pub struct Member {
+    pub row: u32,
+    pub class: u32,
+}
+
+/// The class and weight of every row.
+pub struct Decision {
+    pub classes: Vec<u32>,
+    pub class_count: usize,
+    pub weights: Weights,
+}
+
+impl Decision {
+    pub fn new(classes: &Column, weights: Option<&[f64]>) -> Result<Self> {
+        let class_count = classes.width();
+        let classes: Vec<u32> =
+            with_codes!(classes, codes => codes.iter().map(|&code| u32::from(code)).collect());
+        if classes.is_empty() || classes.len() > MAX_ROWS {
+            return Err(Error::Invalid(format!("a table needs from 1 to {MAX_ROWS} rows")));
+        }
+        let weights = Weights::new(weights, &classes, class_count)?;
+        Ok(Self { classes, class_count, weights })
+    }
+
+    /// All rows, sorted by class.
+    pub fn members(&self) -> Vec<Member> {
+        let mut next = vec![0; self.class_count];
+        self.classes.iter().for_each(|&class| next[class as usize] += 1);
+        counts_to_starts(&mut next);
+        let mut members = vec![Member::default(); self.classes.len()];
+        for (row, &class) in (0..).zip(&self.classes) {
+            members[next[class as usize] as usize] = Member { row, class };
+            next[class as usize] += 1;
+        }
+        members
+    }
+}
+
+/// The middle step of a counting sort.
+pub(crate) fn counts_to_starts(counts: &mut [u32]) {
+    let mut start = 0;
+    for count in counts {
+        start += std::mem::replace(count, start);
+    }
+}
+
+/// Attributes with a decision. Cheap to make: the parts are shared.
+#[derive(Clone)]
+pub struct Table {
+    pub columns: Vec<Arc<Column>>,
+    pub decision: Arc<Decision>,
+}
+
+impl Table {
+    pub fn new(columns: Vec<Arc<Column>>, decision: Arc<Decision>) -> Result<Self> {
+        if columns.iter().any(|column| column.rows() != decision.classes.len()) {
+            return Err(Error::Invalid("every column needs as many rows as the decision".into()));
+        }
+        Ok(Self { columns, decision })
+    }
+
+    pub fn rows(&self) -> usize {
+        self.decision.classes.len()
+    }
+
+    pub fn weights(&self) -> &Weights {
+        &self.decision.weights
+    }
+
+    #[inline]
+    pub fn member(&self, row: u32) -> Member {
+        Member { row, class: self.decision.classes[row as usize] }
+    }
+}

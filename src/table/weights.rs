@@ -1,0 +1,63 @@
+//! Row weights as whole *masses*, so that counts are exact and the same in any order of adding.
+
+use crate::runtime::{Error, Result};
+
+pub struct Weights {
+    /// Each row's mass, unless they are all 1.
+    masses: Option<Vec<i64>>,
+    pub total: i64,
+    /// Whether all rows of a class weigh the same, so that counting rows is enough.
+    pub even_within_classes: bool,
+    /// How many rows the table stands for: the sum of whole weights, else its own number of rows.
+    pub sample_size: f64,
+}
+
+impl Weights {
+    pub(super) fn new(weights: Option<&[f64]>, classes: &[u32], class_count: usize) -> Result<Self> {
+        let rows = classes.len();
+        let Some(weights) = weights else {
+            return Ok(Self {
+                masses: None,
+                total: rows as i64,
+                even_within_classes: true,
+                sample_size: rows as f64,
+            });
+        };
+        if weights.len() != rows || !weights.iter().all(|&weight| weight > 0.0 && weight.is_finite()) {
+            return Err(Error::Invalid("weights must be one positive, finite number for each row".into()));
+        }
+        // Scaling by powers of two keeps whole weights exact. The total ends just under 2^62.
+        let heaviest = weights.iter().copied().fold(0.0, f64::max);
+        let half_exponent = -(heaviest.log2() / 2.0) as i32;
+        let near_one = 2f64.powi(half_exponent);
+        let shrunk = || weights.iter().map(|weight| weight * near_one * near_one);
+        let scale = 2f64.powi(61 - shrunk().sum::<f64>().log2().floor() as i32);
+        let masses: Vec<i64> = shrunk().map(|weight| ((weight * scale).round() as i64).max(1)).collect();
+
+        let mut class_mass = vec![None; class_count];
+        let even_within_classes = classes
+            .iter()
+            .zip(&masses)
+            .all(|(&class, &mass)| *class_mass[class as usize].get_or_insert(mass) == mass);
+        let whole = weights.iter().all(|weight| weight.fract() == 0.0);
+        let sample_size = if whole { weights.iter().sum::<f64>().min(f64::MAX) } else { rows as f64 };
+        Ok(Self { total: masses.iter().sum(), masses: Some(masses), even_within_classes, sample_size })
+    }
+
+    #[inline(always)]
+    pub fn mass(&self, row: u32) -> i64 {
+        self.masses.as_ref().map_or(1, |masses| masses[row as usize])
+    }
+
+    /// The mass of any row, if they are all alike.
+    #[inline(always)]
+    pub fn common_mass(&self) -> Option<i64> {
+        self.masses.is_none().then_some(1)
+    }
+
+    /// The mass of any row in the class of `row`, if they are all alike.
+    #[inline(always)]
+    pub fn common_mass_in_class_of(&self, row: u32) -> Option<i64> {
+        self.even_within_classes.then(|| self.mass(row))
+    }
+}
