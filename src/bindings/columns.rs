@@ -6,7 +6,7 @@ use ndarray::ArrayView2;
 use numpy::{
     Element, IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, ToPyArray,
 };
-use pyo3::exceptions::{PyIndexError, PyTypeError};
+use pyo3::exceptions::{PyIndexError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
 use super::call::Call;
@@ -94,6 +94,16 @@ impl Columns {
         let call = Call { threads, cost, progress: None };
         call.run(py, |runtime| runtime.map(cost, &self.0, |column| Ok(Arc::new(column.select(rows)))))
             .map(Self)
+    }
+
+    /// These codes, standing for the values of `levels` instead: how a pickled table comes back.
+    fn with_levels(&self, levels: &Self) -> PyResult<Self> {
+        let columns = self.0.iter().zip(&levels.0).map(|(coded, values)| {
+            let (levels, domain) = (values.levels.clone(), values.domain);
+            let column = Column { codes: coded.codes.clone(), levels, domain, has_missing: coded.has_missing };
+            (column.width() == coded.width()).then(|| Arc::new(column))
+        });
+        columns.collect::<Option<_>>().map(Self).ok_or_else(|| PyValueError::new_err("the table is damaged"))
     }
 
     /// A row for each column: different values, missing cells, whether whole, least, greatest, and their gap.

@@ -1,0 +1,87 @@
+"""Checks on the options that users pass."""
+
+import difflib
+import math
+import os
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from functools import cached_property
+from numbers import Integral, Real
+
+import numpy as np
+
+from roughrs._words import listed, quoted
+
+Names = Hashable | Iterable[Hashable]
+"""One column name, or several."""
+
+
+def choice(option: str, value: object, allowed: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in allowed:
+        raise ValueError(f"`{option}` cannot be {quoted(value)}; choose from {listed(allowed, 20)}")
+    return value
+
+
+def number(option: str, value: object, least: float = -math.inf, most: float = math.inf) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise TypeError(f"`{option}` must be a number, not {quoted(value)}")
+    if not (math.isfinite(value) and least <= float(value) <= most):
+        lower = f" of at least {least:g}" if least > -math.inf else ""
+        bounds = f"a number from {least:g} to {most:g}" if most < math.inf else f"a finite number{lower}"
+        raise ValueError(f"`{option}` must be {bounds}, not {quoted(value)}")
+    return float(value)
+
+
+def whole_number(option: str, value: object, least: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise TypeError(f"`{option}` must be a whole number, not {quoted(value)}")
+    if int(value) < least:
+        raise ValueError(f"`{option}` must be at least {least}, not {value}")
+    return int(value)
+
+
+def threads(n_jobs: int | None) -> int:
+    """The core's count of threads, in which 0 is every core."""
+    if n_jobs is None or n_jobs == -1:
+        return 0
+    return min(whole_number("n_jobs", n_jobs, 1), 4 * (os.cpu_count() or 1))
+
+
+class Lookup:
+    """Finds columns by name. `absent` says why a name that users may expect is not among them."""
+
+    def __init__(self, names: Sequence[Hashable], absent: dict[Hashable, str] | None = None) -> None:
+        self.names = names
+        self.absent = absent or {}
+
+    @cached_property
+    def _positions(self) -> dict[Hashable, int]:
+        return {name: position for position, name in enumerate(self.names)}
+
+    def __contains__(self, name: object) -> bool:
+        # True equals 1, so a mask would otherwise pass for the names 0 and 1.
+        if isinstance(name, bool | np.bool_) and not any(isinstance(own, bool) for own in self.names):
+            return False
+        try:
+            return name in self._positions
+        except TypeError:
+            return False
+
+    def position(self, option: str, name: object) -> int:
+        if name in self:
+            return self._positions[name]
+        if isinstance(name, str | int) and name in self.absent:
+            raise ValueError(f"`{option}` names {quoted(name)}, which {self.absent[name]}")
+        spelled = {str(own): own for own in self.names}
+        close = difflib.get_close_matches(str(name), spelled, n=1)
+        hint = f"Did you mean {quoted(spelled[close[0]])}?" if close else f"There are {listed(self.names)}"
+        raise ValueError(f"`{option}` names {quoted(name)}, which is not a column. {hint}")
+
+    def each(self, names: Names | None) -> Iterable[Hashable]:
+        if names is None or (isinstance(names, tuple) and not names):
+            return ()
+        return [names] if isinstance(names, str | bytes) or not isinstance(names, Iterable) or names in self else names
+
+    def positions(self, option: str, names: Names | None) -> list[int]:
+        """Each position once, in the order named. The names of a set come in column order."""
+        found = list(dict.fromkeys(self.position(option, name) for name in self.each(names)))
+        return sorted(found) if isinstance(names, set | frozenset) else found

@@ -1,0 +1,121 @@
+"""From a source's columns to attributes: encoded, of a known kind, and with no identifier among them."""
+
+from bisect import bisect_left
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
+
+import numpy as np
+
+from roughrs._table.cells import Array, Cells, Form, Labels, Numbers
+from roughrs._table.encoded import Encoded, Summary
+from roughrs._table.kinds import (
+    CONTINUOUS,
+    NOMINAL,
+    find_identifiers,
+    is_named_like_a_code,
+    is_named_like_an_id,
+    kinds_of_numbers,
+)
+from roughrs._table.labels import Interpreter
+from roughrs._table.sources import Source
+from roughrs._words import listed, quoted
+
+IS_IDENTIFIER = "was left out as an identifier; name it in `categorical` or `numeric` to keep it"
+
+
+@dataclass(frozen=True)
+class Attributes:
+    names: Sequence[Hashable]
+    positions: Sequence[int]
+    """Among the columns of the data as it was given."""
+    encoded: Encoded
+    kinds: Array
+    fractions: Array
+    """Whether a column's fractions are so varied that matching them exactly would tell all rows apart."""
+
+    def take(self, kept: Sequence[int]) -> "Attributes":
+        names, positions = tuple(self.names[i] for i in kept), [self.positions[i] for i in kept]
+        return Attributes(names, positions, self.encoded.take(kept), self.kinds[kept], self.fractions[kept])
+
+
+@dataclass(frozen=True)
+class AttributeReader:
+    source: Source
+    interpreter: Interpreter
+    categorical: set[int]
+    numeric: set[int]
+    rows: Array | None
+    """Those to read, if not all."""
+    threads: int
+
+    def read(self, positions: Sequence[int], drop_identifiers: bool) -> tuple[Attributes, list[Hashable]]:
+        """The attributes at `positions`, and the names of those left out."""
+        source = self.source
+        rows = source.rows if self.rows is None else len(self.rows)
+        names = source.names if len(positions) == len(source.names) else [source.names[i] for i in positions]
+        blocks = ((run, self._numbers(run[0], cells)) for run, cells in source.blocks(positions))
+        encoded = Encoded.of(blocks, self.threads)
+        summary = encoded.summary()
+        _refuse_infinities(names, summary)
+
+        kinds, numbers = kinds_of_numbers(summary, rows), np.ones(len(names), dtype=bool)
+        for i, form in encoded.forms.items():
+            kinds[i], numbers[i] = NOMINAL if form.time is None else CONTINUOUS, False
+        declared = {bisect_left(positions, position) for position in self.categorical | self.numeric}
+        for i in declared:
+            kinds[i] = NOMINAL if positions[i] in self.categorical else CONTINUOUS
+            if kinds[i] == NOMINAL:
+                encoded.forms[i] = replace(encoded.forms.get(i, Form()), is_category=True)
+        no_value_twice = (summary.distinct == rows - summary.missing) & (summary.distinct > 1)
+        fractions = ~summary.whole & (kinds != NOMINAL) & ((summary.distinct > 20) | no_value_twice)
+        attributes = Attributes(tuple(names), positions, encoded, kinds, fractions)
+
+        is_file = source.lines is not None
+        if not (source.is_named or is_file):
+            return attributes, []
+        reasons = {}
+        if drop_identifiers:
+            reasons = find_identifiers(names, summary, rows, kinds == NOMINAL, numbers, not source.is_named)
+            reasons = {i: reason for i, reason in reasons.items() if i not in declared}
+        may_be_codes = np.flatnonzero(numbers & summary.whole & (kinds == CONTINUOUS)).tolist()
+        codes = [names[i] for i in may_be_codes if is_named_like_a_code(names[i]) and i not in {*reasons, *declared}]
+        self._take_notes({names[i]: reason for i, reason in reasons.items()}, codes)
+        if reasons:
+            attributes = attributes.take([i for i in range(len(names)) if i not in reasons])
+        return attributes, [names[i] for i in reasons]
+
+    def _numbers(self, position: int, cells: Cells) -> Numbers:
+        interpreter = self.interpreter
+        if isinstance(cells, Numbers):
+            return interpreter.missing.mark(
+                cells if self.rows is None else replace(cells, cells=cells.cells[self.rows])
+            )
+        column: Labels = cells if self.rows is None else replace(cells, codes=cells.codes[self.rows])
+        name, insist = self.source.names[position], position in self.numeric
+        values = None
+        if insist or not (column.is_category or position in self.categorical):
+            values = interpreter.as_values(column, name, insist=insist, lenient=is_named_like_an_id(name))
+        return interpreter.as_names(column) if values is None else interpreter.missing.mark(values)
+
+    def _take_notes(self, identifiers: dict[Hashable, str], codes: list[Hashable]) -> None:
+        notes, keep = self.interpreter.notes, "`categorical` or `numeric`"
+        if len(identifiers) > 8:
+            notes.append(f"Left out {listed(identifiers)} as identifiers. To keep one, name it in {keep}.")
+        else:
+            for name, reason in identifiers.items():
+                notes.append(f"Left out {quoted(name)} as an identifier: it {reason}. To keep it, name it in {keep}.")
+        if codes:
+            notes.append(
+                f"The numbers in {listed(codes)} count as amounts, so near ones are alike. "
+                "If they are codes, name them in `categorical`."
+            )
+
+
+def _refuse_infinities(names: Sequence[Hashable], summary: Summary) -> None:
+    infinite = (summary.least == -np.inf) | (summary.greatest == np.inf)
+    if infinite.any():
+        raise ValueError(
+            f"there are infinite values in column {listed(list(compress(names, infinite)))}. "
+            "Correct them, name inf and -inf in `missing_values`, or name the column in `ignore`"
+        )

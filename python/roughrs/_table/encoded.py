@@ -1,0 +1,107 @@
+"""Columns in the core's own form, and the way back to users' values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from roughrs import _core
+from roughrs._table.cells import Array, Form, Numbers, objects
+from roughrs._table.sources import BATCH_CELLS
+
+
+class Summary(NamedTuple):
+    """An array each, with an entry for each column. Missing cells count only in `missing`."""
+
+    distinct: Array
+    missing: Array
+    whole: Array
+    least: Array
+    greatest: Array
+    span: Array
+
+
+@dataclass(frozen=True)
+class Encoded:
+    columns: _core.Columns
+    forms: dict[int, Form]
+
+    @staticmethod
+    def of(blocks: Iterable[tuple[Sequence[int], Numbers]], threads: int) -> Encoded:
+        """Encodes blocks of columns, and puts the columns in the order of the positions that come with them."""
+        parts: list[_core.Columns] = []
+        batch: list[tuple[Array, tuple[Any, ...]]] = []
+        runs: list[Sequence[int]] = []
+        forms: dict[int, Form] = {}
+        columns = cells = 0
+        for positions, block in blocks:
+            if block.form is not None:
+                forms.update(dict.fromkeys(range(columns, columns + len(positions)), block.form))
+            runs.append(positions)
+            batch.append((block.cells, block.missing))
+            columns, cells = columns + len(positions), cells + block.cells.size
+            if cells >= BATCH_CELLS:
+                parts.append(_core.Columns(batch, threads))
+                batch, cells = [], 0
+        if batch:
+            parts.append(_core.Columns(batch, threads))
+        encoded = Encoded(parts[0] if len(parts) == 1 else _core.Columns.concat(parts), forms)
+        return encoded if len(runs) < 2 else encoded.take(np.argsort(np.concatenate(runs)).tolist())
+
+    @staticmethod
+    def join(parts: Sequence[Encoded]) -> Encoded:
+        """Parts of one column each, side by side."""
+        forms = {position: part.forms[0] for position, part in enumerate(parts) if part.forms}
+        return Encoded(_core.Columns.concat([part.columns for part in parts]), forms)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        columns = [(self.columns.codes(i), self.columns.levels(i)) for i in range(len(self.columns))]
+        return _restore, (columns, self.forms)
+
+    def summary(self) -> Summary:
+        distinct, missing, whole, least, greatest, span = self.columns.summary().T
+        return Summary(distinct, missing, whole > 0, least, greatest, span)
+
+    def take(self, positions: Sequence[int]) -> Encoded:
+        forms = {new: self.forms[old] for new, old in enumerate(positions) if old in self.forms}
+        return Encoded(self.columns.take(positions), forms)
+
+    def select_rows(self, rows: Array, threads: int) -> Encoded:
+        return Encoded(self.columns.select_rows(rows.astype(np.uint32), threads), self.forms)
+
+    def levels(self, position: int) -> Array:
+        """The value of each code, but for the last one if cells are missing."""
+        levels, form = self.columns.levels(position), self.forms.get(position, Form())
+        if form.labels is not None:
+            return form.labels.take(levels.astype(np.intp))
+        if form.time is not None:
+            return levels.view(form.time)
+        return levels.view(np.int64) if levels.dtype == np.uint64 and not (levels >> 63).any() else levels
+
+    def labels(self, position: int) -> Array:
+        """`levels` as Python objects."""
+        levels = self.levels(position)
+        return objects(list(levels)) if levels.dtype.kind in "mM" else levels.astype(object)
+
+    def values(self, position: int) -> Any:
+        """The column as a pandas array."""
+        import pandas as pd
+
+        levels, codes = self.levels(position), self.columns.codes(position).astype(np.intp)
+        codes[codes == len(levels)] = -1
+        if self.forms.get(position, Form()).is_category:
+            return pd.Categorical.from_codes(codes, pd.Index(levels.tolist(), tupleize_cols=False))
+        if levels.dtype.kind in "iu" and (codes < 0).any():
+            return pd.array(levels).take(codes, allow_fill=True)
+        return pd.Series(pd.api.extensions.take(levels, codes, allow_fill=True)).infer_objects().array
+
+
+def _restore(columns: list[tuple[Array, Array]], forms: dict[int, Form]) -> Encoded:
+    def missing(codes: Array, levels: Array) -> list[int]:
+        return [len(levels)] if len(levels) <= np.iinfo(codes.dtype).max else []
+
+    coded = _core.Columns([(codes[:, None], missing(codes, levels)) for codes, levels in columns], 0)
+    return Encoded(coded.with_levels(_core.Columns([(levels[:, None], ()) for _, levels in columns], 0)), forms)

@@ -1,0 +1,66 @@
+"""Column kinds, and the identifiers that would each be a reduct by themselves."""
+
+import re
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+
+from roughrs._table.cells import Array
+from roughrs._table.encoded import Summary
+
+KINDS = ("nominal", "discrete", "continuous")
+NOMINAL, DISCRETE, CONTINUOUS = range(3)
+
+_WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)")
+_NUMBERED = "account acct case card code customer employee invoice order patient phone record row sample serial"
+_ID_NAME = re.compile(
+    rf"""(^|\ )(u?u?id|guid|identifier|idx)(\ \d+)?$ | ^id\ | ^(index|key|no|nr|s\ no|sl\ no|sr\ no|ssn|row)$
+       | (^|\ )({"|".join(_NUMBERED.split())}|student|subject|ticket|user|item|product|member)\ ?(id|number|num|no|nr)$
+       | (编号|序号|学号|工号|账号|[^\x00-\x7f]id)$""",
+    re.VERBOSE,
+)
+_CODE_NAME = re.compile(r"(^| )(zip|zipcode|postcode|postal|code|plz|fips)( |$)|邮编|代码|编码")
+_SAVED_INDEX = re.compile(r"|Unnamed: 0(\.\d+)?|__index_level_\d+__")
+
+
+def _words(name: Hashable) -> str:
+    return _WORD_BREAK.sub(" ", name).strip().lower() if isinstance(name, str) else ""
+
+
+def is_named_like_an_id(name: Hashable) -> bool:
+    return _ID_NAME.search(_words(name)) is not None
+
+
+def is_named_like_a_code(name: Hashable) -> bool:
+    return _CODE_NAME.search(_words(name)) is not None
+
+
+def kinds_of_numbers(summary: Summary, rows: int) -> Array:
+    discrete = summary.whole & (summary.span <= 10)
+    if rows >= 100:
+        discrete |= summary.distinct <= 11
+    return np.where(discrete, DISCRETE, CONTINUOUS)
+
+
+def find_identifiers(
+    names: Sequence[Hashable], summary: Summary, rows: int, nominal: Array, numbers: Array, headerless: bool
+) -> dict[int, str]:
+    """Why each column that only tells rows apart is taken to. `numbers` marks those of plain numbers."""
+    if rows < 8:
+        return {}
+    present = np.maximum(rows - summary.missing, 8)
+    nearly_distinct = 10 * summary.distinct >= 9 * present
+    whole = numbers & summary.whole
+    reasons = {}
+    for position in np.flatnonzero(nearly_distinct | (summary.distinct > max(30, rows / 10))).tolist():
+        if nominal[position] or is_named_like_an_id(names[position]):
+            reasons[position] = f"has {int(summary.distinct[position]):,} different values in {rows:,} rows"
+    if headerless and names[0] == 0 and whole[0] and nearly_distinct[0]:
+        reasons[0] = "comes first and holds whole numbers that seldom repeat"
+    from_near_zero = (summary.least >= 0) & (summary.least <= max(2, rows / 10))
+    numbering = whole & (summary.distinct == rows) & from_near_zero & (10 * rows >= 9 * (summary.span + 1))
+    reasons.update(dict.fromkeys(np.flatnonzero(numbering).tolist(), "numbers the rows"))
+    for position, name in enumerate(names):
+        if isinstance(name, str) and name[:1] in ("", "U", "_") and _SAVED_INDEX.fullmatch(name):
+            reasons[position] = "is a saved index"
+    return dict(sorted(reasons.items()))

@@ -1,0 +1,239 @@
+"""The table that every function works on."""
+
+from __future__ import annotations
+
+import enum
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from roughrs import _core, _options
+from roughrs._options import Lookup, Names
+from roughrs._table import decision as decisions
+from roughrs._table.attributes import IS_IDENTIFIER, AttributeReader
+from roughrs._table.cells import Array, Numbers
+from roughrs._table.encoded import Encoded
+from roughrs._table.kinds import KINDS
+from roughrs._table.labels import Interpreter, MissingValues
+from roughrs._table.sources import Source, open_source
+from roughrs._words import counted, listed, printable, quoted, warn
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Unset(enum.Enum):
+    """No `decision` was passed, which is not the same as None."""
+
+    UNSET = "unset"
+
+
+UNSET = Unset.UNSET
+
+
+class Table:
+    """Attributes and a decision, encoded once for any number of calls.
+
+    Args:
+        data: A pandas, polars or Arrow table, or a 2-D array, dense or sparse.
+        decision: A column name, several names, an array or Series, or None for no decision.
+        categorical: Columns whose values are names, even if they look like numbers.
+        numeric: Columns whose values are measurements, however few they are.
+        ignore: Columns to leave out.
+        weights: A weight for each row, the name of a column of them, or "balanced".
+        missing_values: Values that stand for a missing cell, in any column.
+        identifiers: "drop" leaves out columns that only tell rows apart; "keep" does not.
+        n_jobs: Threads to encode with. None uses every core.
+    """
+
+    decision: Hashable
+    """The decision's name or names, or None if it has none."""
+    notes: tuple[str, ...]
+    """What was left out or decided."""
+    weights: Array | None
+
+    def __init__(
+        self,
+        data: Any,
+        decision: Any = UNSET,
+        *,
+        categorical: Names = (),
+        numeric: Names = (),
+        ignore: Names = (),
+        weights: Any = None,
+        missing_values: Any = (),
+        identifiers: Literal["drop", "keep"] = "drop",
+        n_jobs: int | None = None,
+    ) -> None:
+        _options.choice("identifiers", identifiers, ("drop", "keep"))
+        threads, source = _options.threads(n_jobs), _open(data, decision)
+        lookup, notes = Lookup(source.names), list(source.notes)
+        as_names, as_numbers = (
+            set(lookup.positions("categorical", categorical)),
+            set(lookup.positions("numeric", numeric)),
+        )
+        if both := as_names & as_numbers:
+            raise ValueError(
+                f"{listed([source.names[i] for i in both])} is in both `categorical` and `numeric`; choose one"
+            )
+        interpreter = Interpreter(MissingValues(missing_values), source.decimal, source.lines is not None, notes)
+        taken = dict.fromkeys(lookup.positions("ignore", ignore), "is in `ignore`")
+        if taken:
+            notes.append(f"Left out {listed([source.names[i] for i in taken])}, as asked.")
+
+        self._width, self._is_named = len(source.names), source.is_named
+        self._index, self._lines = source.index, source.lines
+        self._rows: Array | None = None
+        self._parts: Encoded | None = None
+        self.decision, self.weights = None, None
+        if decision is not None:
+            chosen = decisions.choose_columns("decision", decision, source, lookup)
+            taken.update(dict.fromkeys(chosen.in_table, "is the decision"))
+            self._read_decision(chosen, interpreter, list(as_names) if chosen.source is source else [], threads)
+        is_balanced = isinstance(weights, str) and weights == "balanced"
+        if weights is not None and not is_balanced:
+            chosen = decisions.choose_columns("weights", weights, source, lookup)
+            taken.update(dict.fromkeys(chosen.in_table, "holds the weights"))
+            self.weights = decisions.read_weights(chosen, interpreter, self._rows)
+
+        positions = [i for i in range(self._width) if i not in taken] if taken else range(self._width)
+        if not positions:
+            raise ValueError("the table has no attributes besides its decision and what is left out; add a column")
+        reader = AttributeReader(
+            source, interpreter, as_names - set(taken), as_numbers - set(taken), self._rows, threads
+        )
+        self._attributes, left_out = reader.read(positions, identifiers == "drop")
+        self._absent = {source.names[i]: why for i, why in taken.items()} | dict.fromkeys(left_out, IS_IDENTIFIER)
+        self._length = source.rows if self._rows is None else len(self._rows)
+
+        if self.weights is not None and not self.weights.all():
+            notes.append(f"Left out {counted(np.count_nonzero(self.weights == 0), 'row')} of weight 0.")
+            self._keep_rows(np.flatnonzero(self.weights), threads)
+        if self._parts is None:
+            self._classes = Encoded.of([((0,), Numbers(np.arange(self._length)[:, None]))], threads)
+        else:
+            self._classes = decisions.combine(self._parts, threads)
+        if is_balanced:
+            self.weights = decisions.balanced_weights(self._classes.columns.codes(0))
+        if self.weights is not None:
+            self.weights.flags.writeable = False
+        self.notes = tuple(notes)
+
+    def _read_decision(
+        self, chosen: decisions.Chosen, interpreter: Interpreter, declared: list[int], threads: int
+    ) -> None:
+        self._part_names = tuple(chosen.names)
+        self.decision = self._part_names if len(chosen.names) > 1 else chosen.names[0]
+        self._parts = decisions.read_classes(chosen, interpreter, declared, threads)
+        self._rows = decisions.rows_with_a_class(self._parts)
+        if self._rows is None:
+            return
+        called = "the decision" if self.decision is None else f"the decision {quoted(self.decision)}"
+        if not len(self._rows):
+            raise ValueError(f"{called} is missing in every row; name another column as `decision`")
+        interpreter.notes.append(
+            f"Left out {counted(chosen.source.rows - len(self._rows), 'row')} where {called} is missing."
+        )
+        warn(interpreter.notes[-1])
+        self._parts = self._parts.select_rows(self._rows, threads)
+
+    def _keep_rows(self, rows: Array, threads: int) -> None:
+        self._attributes = replace(self._attributes, encoded=self._attributes.encoded.select_rows(rows, threads))
+        self._parts = None if self._parts is None else self._parts.select_rows(rows, threads)
+        self.weights = None if self.weights is None else self.weights[rows]
+        self._rows, self._length = rows if self._rows is None else self._rows[rows], len(rows)
+
+    def __len__(self) -> int:
+        return self._length
+
+    @property
+    def attributes(self) -> tuple[Hashable, ...]:
+        return tuple(self._attributes.names)
+
+    @property
+    def kinds(self) -> dict[Hashable, str]:
+        """For each attribute: "nominal", "discrete" or "continuous"."""
+        return {name: KINDS[kind] for name, kind in zip(self.attributes, self._attributes.kinds.tolist(), strict=True)}
+
+    @property
+    def classes(self) -> tuple[Hashable, ...]:
+        """The decision's values, in order. With no decision each row is a class, named by its label."""
+        return tuple(self.index if self._parts is None else self._classes.labels(0))
+
+    @property
+    def index(self) -> pd.Index[Any]:
+        """The label of each row: a pandas table's own, else its position in the data."""
+        import pandas as pd
+
+        if self._index is None:
+            return pd.RangeIndex(len(self)) if self._rows is None else pd.Index(self._rows)
+        return self._index if self._rows is None else self._index[self._rows]
+
+    def to_frame(self) -> pd.DataFrame:
+        """The attributes and the decision as they were understood, less whatever was left out."""
+        import pandas as pd
+
+        columns = {name: self._attributes.encoded.values(i) for i, name in enumerate(self.attributes)}
+        if self._parts is not None:
+            for i, name in enumerate(self._part_names):
+                name = "decision" if name is None else name
+                while name in columns:
+                    name = f"{name}_"
+                columns[name] = self._parts.values(i)
+        return pd.DataFrame(columns, index=self.index)
+
+    def __repr__(self) -> str:
+        return "\n".join([self._summary(), *(f"Note: {note}" for note in self.notes)])
+
+    def _summary(self) -> str:
+        counts = Counter(self._attributes.kinds.tolist())
+        kinds = ", ".join(f"{counts[i]:,} {kind}" for i, kind in enumerate(KINDS) if counts[i])
+        attributes = counted(len(self._attributes.names), "attribute") + (f" ({kinds})" if kinds else "")
+        decision = "no decision"
+        if self._parts is not None:
+            name = "" if self.decision is None else f" {printable(quoted(self.decision))}"
+            decision = (
+                f"decision{name} with {counted(len(self.classes), 'class', 'classes')}: {listed(self.classes, 6)}"
+            )
+        return f"Table of {counted(len(self), 'row')} and {attributes}; {decision}"
+
+    def _describe_row(self, row: int) -> str:
+        given = row if self._rows is None else int(self._rows[row])
+        if self._lines is not None:
+            return f"line {self._lines[given]}"
+        return f"row {given if self._index is None else quoted(self._index[given])}"
+
+    @cached_property
+    def _lookup(self) -> Lookup:
+        return Lookup(self._attributes.names, self._absent)
+
+    @cached_property
+    def _decision(self) -> _core.Decision:
+        return _core.Decision(self._classes.columns, self.weights)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in ("_lookup", "_decision")}
+
+
+def _open(data: Any, decision: Any) -> Source:
+    if isinstance(data, Table):
+        raise TypeError("the data is a Table already, with its decision; pass it alone, or start from its `to_frame()`")
+    source = open_source(data)
+    if decision is UNSET:
+        raise TypeError("`decision` is needed: a column name, an array of classes, or None if the table has none")
+    if not source.rows or not source.names:
+        raise ValueError(
+            f"the table is empty: it has {counted(source.rows, 'row')} and {counted(len(source.names), 'column')}. "
+            "Check how it was loaded or filtered"
+        )
+    if source.rows > _core.MAX_ROWS:
+        raise ValueError(f"the table has {source.rows:,} rows, and the limit is {_core.MAX_ROWS:,}; take a sample")
+    return source
+
+
+def as_table(data: Any, decision: Any, n_jobs: int | None) -> Table:
+    return data if isinstance(data, Table) and decision is UNSET else Table(data, decision, n_jobs=n_jobs)
