@@ -6,6 +6,7 @@ import os
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import cached_property
 from numbers import Integral, Real
+from typing import cast
 
 import numpy as np
 
@@ -79,7 +80,9 @@ class Lookup:
     def each(self, names: Names | None) -> Iterable[Hashable]:
         if names is None or (isinstance(names, tuple) and not names):
             return ()
-        return [names] if isinstance(names, str | bytes) or not isinstance(names, Iterable) or names in self else names
+        if isinstance(names, Iterable) and not isinstance(names, str | bytes) and names not in self:
+            return names
+        return [cast(Hashable, names)]
 
     def positions(self, option: str, names: Names | None) -> list[int]:
         """Each position once, in the order named. The names of a set come in column order."""

@@ -107,7 +107,7 @@ def significance(
         worth = problem.core().significance(subset, show)
     inside = np.isin(np.arange(len(names)), subset)
     columns = {"inner": np.where(inside, worth, np.nan), "outer": np.where(inside, np.nan, worth)}
-    return pd.DataFrame(columns, index=pd.Index(names, name="attribute", tupleize_cols=False))
+    return pd.DataFrame(columns, index=pd.Index(list(names), name="attribute", tupleize_cols=False))
 
 
 def core(

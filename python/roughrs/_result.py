@@ -104,7 +104,8 @@ class Reduct:
         )
 
     def _heading(self) -> list[str]:
-        what = f"{'Reduct' if self.reached else 'Best'}: {len(self.attributes):,} of {counted(len(self._candidates), 'attribute')}"
+        share = f"{len(self.attributes):,} of {counted(len(self._candidates), 'attribute')}"
+        what = f"Reduct of {share}" if self.reached else f"Not yet a reduct, at {share}"
         decision = "" if self.decision is None else f" for {quoted(self.decision)}"
         return [
             f"{what}: {_names(self.attributes, _STEPS_SHOWN)}" if self.attributes else what,

@@ -12,10 +12,13 @@ KINDS = ("nominal", "discrete", "continuous")
 NOMINAL, DISCRETE, CONTINUOUS = range(3)
 
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)")
-_NUMBERED = "account acct case card code customer employee invoice order patient phone record row sample serial"
+_NUMBERED = (
+    "account|acct|card|case|code|customer|employee|invoice|item|member|order|patient|phone|product|record|row"
+    "|sample|serial|student|subject|ticket|user"
+)
 _ID_NAME = re.compile(
     rf"""(^|\ )(u?u?id|guid|identifier|idx)(\ \d+)?$ | ^id\ | ^(index|key|no|nr|s\ no|sl\ no|sr\ no|ssn|row)$
-       | (^|\ )({"|".join(_NUMBERED.split())}|student|subject|ticket|user|item|product|member)\ ?(id|number|num|no|nr)$
+       | (^|\ )({_NUMBERED})\ ?(id|number|num|no|nr)$
        | (编号|序号|学号|工号|账号|[^\x00-\x7f]id)$""",
     re.VERBOSE,
 )

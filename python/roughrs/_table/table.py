@@ -111,7 +111,7 @@ class Table:
         self._length = source.rows if self._rows is None else len(self._rows)
 
         if self.weights is not None and not self.weights.all():
-            notes.append(f"Left out {counted(np.count_nonzero(self.weights == 0), 'row')} of weight 0.")
+            notes.append(f"Left out {counted(int((self.weights == 0).sum()), 'row')} of weight 0.")
             self._keep_rows(np.flatnonzero(self.weights), threads)
         if self._parts is None:
             self._classes = Encoded.of([((0,), Numbers(np.arange(self._length)[:, None]))], threads)
