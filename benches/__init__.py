@@ -1,0 +1,1 @@
+"""The benchmarks: run `python -m benches` in the checkout."""

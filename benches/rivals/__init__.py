@@ -1,0 +1,1 @@
+"""Calls of other libraries. They run in an environment of their own, which has no roughrs."""

@@ -1,0 +1,1 @@
+"""One module per subject, each with a `run(options)` that prints a Markdown table."""
