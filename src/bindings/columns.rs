@@ -3,15 +3,13 @@
 use std::sync::Arc;
 
 use ndarray::ArrayView2;
-use numpy::{
-    Element, IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, ToPyArray,
-};
+use numpy::{Element, IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, ToPyArray};
 use pyo3::exceptions::{PyIndexError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
 use super::call::Call;
 use crate::runtime::{Result, Runtime};
-use crate::table::{self, Codes, Column, Domain, Number, delimited};
+use crate::table::{self, Codes, Column, Domain, Number};
 
 type Encoder<'a> = Box<dyn FnOnce(&Runtime) -> Result<Vec<Column>> + Send + 'a>;
 
@@ -45,7 +43,7 @@ fn borrow<'py>(array: &Bound<'py, PyAny>, missing: &Bound<'py, PyAny>) -> PyResu
     Err(PyTypeError::new_err("expected a 2-D array of integers or floats"))
 }
 
-fn codes_to_numpy<'py>(py: Python<'py>, codes: Codes) -> Bound<'py, PyAny> {
+pub fn codes_to_numpy<'py>(py: Python<'py>, codes: Codes) -> Bound<'py, PyAny> {
     match codes {
         Codes::U8(codes) => codes.into_pyarray(py).into_any(),
         Codes::U16(codes) => codes.into_pyarray(py).into_any(),
@@ -100,7 +98,8 @@ impl Columns {
     fn with_levels(&self, levels: &Self) -> PyResult<Self> {
         let columns = self.0.iter().zip(&levels.0).map(|(coded, values)| {
             let (levels, domain) = (values.levels.clone(), values.domain);
-            let column = Column { codes: coded.codes.clone(), levels, domain, has_missing: coded.has_missing };
+            let column =
+                Column { codes: coded.codes.clone(), levels, domain, has_missing: coded.has_missing };
             (column.width() == coded.width()).then(|| Arc::new(column))
         });
         columns.collect::<Option<_>>().map(Self).ok_or_else(|| PyValueError::new_err("the table is damaged"))
@@ -161,21 +160,4 @@ impl Decision {
             .run(py, |_| table::Decision::new(classes, weights))
             .map(|decision| Self(Arc::new(decision)))
     }
-}
-
-type TextColumns<'py> = Vec<(Bound<'py, PyAny>, Vec<String>)>;
-
-/// The codes and labels of each column, and the line of each row.
-#[pyfunction]
-pub fn read_delimited<'py>(
-    py: Python<'py>,
-    text: &str,
-    delimiter: u8,
-    skip: usize,
-    width: usize,
-) -> PyResult<(TextColumns<'py>, Bound<'py, PyArray1<u32>>)> {
-    let call = Call { threads: 1, cost: text.len() * 5, progress: None };
-    let sheet = call.run(py, |runtime| delimited::read(text, delimiter, skip, width, runtime))?;
-    let columns = sheet.columns.into_iter().map(|column| (codes_to_numpy(py, column.codes), column.labels));
-    Ok((columns.collect(), sheet.lines.into_pyarray(py)))
 }

@@ -2,6 +2,7 @@
 
 mod call;
 mod columns;
+mod delimited;
 mod problem;
 
 use pyo3::prelude::*;
@@ -13,7 +14,9 @@ mod _core {
     #[pymodule_export]
     use super::call::{tune, vector_levels};
     #[pymodule_export]
-    use super::columns::{Columns, Decision, read_delimited};
+    use super::columns::{Columns, Decision};
+    #[pymodule_export]
+    use super::delimited::read_delimited;
     #[pymodule_export]
     use super::problem::Problem;
     use crate::granularity::Measure;
