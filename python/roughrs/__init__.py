@@ -1,6 +1,7 @@
 """Rough sets with a Rust core: find the few attributes that decide as well as all of them."""
 
 from roughrs._core import VERSION as __version__
+from roughrs._files import read_table
 from roughrs._reduction import core, evaluate, is_reduct, reduce, significance
 from roughrs._relations import Equivalence, Neighborhood
 from roughrs._result import Reduct, Step
@@ -16,6 +17,7 @@ __all__ = [
     "core",
     "evaluate",
     "is_reduct",
+    "read_table",
     "reduce",
     "significance",
 ]

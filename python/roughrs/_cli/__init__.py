@@ -1,0 +1,5 @@
+"""The `roughrs` command."""
+
+from roughrs._cli.program import main
+
+__all__ = ["main"]

@@ -1,0 +1,53 @@
+"""Writing for the command line: results to stdout, all else to stderr."""
+
+import json
+import math
+import re
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+from roughrs._cli.columns import ColumnNumber
+from roughrs._words import printable
+
+_SAME_AS_FLAG = (
+    "categorical decimal decision delimiter encoding exclude ignore include max_size measure metric missing "
+    "missing_values numeric radius relation scale skip_rows start tolerance weights"
+).split()
+_FOR_THE_SHELL = {f"`{option}`": f"--{option.replace('_', '-')}" for option in _SAME_AS_FLAG} | {
+    "`n_jobs`": "--jobs",
+    "`header=True`": "--header",
+    "`header=False`": "--no-header",
+    "`decision=None`": "--no-decision",
+    "Use Neighborhood as the `relation`": "Use --relation neighborhood",
+    "give it the dtype category or ": "",
+}
+_PYTHON_WORDING = re.compile("|".join(map(re.escape, _FOR_THE_SHELL)))
+
+
+def with_flags(message: str) -> str:
+    """A message of the library, with its options spelled as the command's."""
+    return _PYTHON_WORDING.sub(lambda found: _FOR_THE_SHELL[found[0]], message)
+
+
+def tell(message: str) -> None:
+    print(printable(with_flags(message)), file=sys.stderr)
+
+
+def tell_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        tell(f"Note: {note}")
+
+
+def print_json(value: dict[str, Any]) -> None:
+    print(json.dumps(_plain(value), indent=2, allow_nan=False))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, ColumnNumber):
+        return value.from_one
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,61 @@
+"""`roughrs reduce`."""
+
+from __future__ import annotations
+
+import argparse
+from typing import Any
+
+from roughrs._cli import search_options, table_options
+from roughrs._cli.output import print_json, tell_notes, with_flags
+from roughrs._reduction import reduce
+from roughrs._result import Reduct
+
+_EXAMPLES = """\
+examples:
+  roughrs reduce loans.csv
+  roughrs reduce votes.data --decision 1               the class is the first column
+  roughrs reduce loans.csv --ignore age,region --json
+  roughrs reduce wine.csv --radius 0.1 --tolerance 0.05
+"""
+
+
+def add_parser(commands: argparse._SubParsersAction[Any]) -> None:
+    parser = commands.add_parser(
+        "reduce",
+        help="find a few attributes that decide as well as all of them",
+        usage="%(prog)s FILE [options]",
+        description="Find a few attributes that decide as well as all of them, of which none can be spared.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
+    table_options.add_to(parser)
+    search_options.add_to(parser)
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    table, columns = table_options.read(options, options.jobs)
+    result = reduce(table, **search_options.keywords(options, table, columns))
+    tell_notes(note for note in result.notes if note not in table.notes)
+    if options.json:
+        print_json(_fields(result))
+    else:
+        print(result._account())
+
+
+def _fields(result: Reduct) -> dict[str, Any]:
+    return {
+        "attributes": result.attributes,
+        "value": result.value,
+        "full_value": result.full_value,
+        "empty_value": result.empty_value,
+        "rows": result.rows,
+        "decision": result.decision,
+        "relation": repr(result.relation),
+        "measure": result.measure,
+        "reached": result.reached,
+        "stopped": result.stopped,
+        "steps": [step._asdict() for step in result.steps],
+        "notes": [with_flags(note) for note in result.notes],
+    }

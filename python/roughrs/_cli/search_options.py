@@ -1,0 +1,111 @@
+"""The options that say when rows are alike and what to search for."""
+
+import argparse
+from collections.abc import Hashable, Sequence
+from dataclasses import fields, replace
+from typing import Any
+
+from roughrs import _core
+from roughrs._cli.columns import Columns
+from roughrs._cli.table_options import NAME_LIST
+from roughrs._relations import DEFAULT_RADIUS, METRICS, Equivalence, Neighborhood, Relation, choose_relation
+from roughrs._table import Table
+from roughrs._words import quoted
+
+_RELATIONS: dict[str, type[Relation]] = {"equivalence": Equivalence, "neighborhood": Neighborhood}
+_SETTINGS = ("radius", "metric", "scale", "missing")
+"""Each is a flag, and a field of the relations that it fits."""
+
+
+def add_to(parser: argparse.ArgumentParser) -> None:
+    relation = parser.add_argument_group(
+        "when rows are alike", "By default they must agree, or on continuous columns be near."
+    )
+    relation.add_argument("--relation", type=str.lower, choices=_RELATIONS, help="agree exactly, or be near")
+    relation.add_argument(
+        "--radius",
+        action="append",
+        metavar="R",
+        help=f"how near, after scaling (default: {DEFAULT_RADIUS}); COLUMN=R sets it for one column",
+    )
+    relation.add_argument("--metric", type=_metric, help=f"{', '.join(METRICS)}, or a power (default: chebyshev)")
+    relation.add_argument("--scale", choices=_core.SCALES, help="how numbers are scaled (default: auto)")
+    relation.add_argument(
+        "--missing", choices=("value", "any"), help="a missing cell is a value of its own (default), or matches any"
+    )
+
+    search = parser.add_argument_group("search")
+    search.add_argument("--measure", choices=_core.MEASURES, help="what to make good (default: entropy)")
+    search.add_argument(
+        "--tolerance", type=float, default=0.0, metavar="T", help="the share of the gain, from 0 to 1, to give up"
+    )
+    search.add_argument("--max-size", type=int, metavar="N", help="stop at this many attributes")
+    search.add_argument("--include", **NAME_LIST, help="attributes to start from and keep")
+    search.add_argument("--exclude", **NAME_LIST, help="attributes to do without")
+    search.add_argument(
+        "--start", choices=("empty", "core"), default="empty", help="'core' starts from those that every reduct has"
+    )
+    search.add_argument("--jobs", "--n-jobs", type=int, metavar="N", help="threads to use (default: every core)")
+    search.add_argument(
+        "--progress", action=argparse.BooleanOptionalAction, help="show a bar (default: on long work in a terminal)"
+    )
+
+
+def keywords(options: argparse.Namespace, table: Table, columns: Columns) -> dict[str, Any]:
+    """The options as `reduce` takes them."""
+    exclude = columns.several("exclude", options.exclude)
+    return {
+        "relation": _relation(options, table, columns, exclude),
+        "measure": options.measure,
+        "tolerance": options.tolerance,
+        "max_size": options.max_size,
+        "include": columns.several("include", options.include),
+        "exclude": exclude,
+        "start": options.start,
+        "n_jobs": options.jobs,
+        "progress": options.progress,
+    }
+
+
+def _relation(options: argparse.Namespace, table: Table, columns: Columns, exclude: list[Hashable]) -> Relation | None:
+    settings = {name: value for name in _SETTINGS if (value := getattr(options, name)) is not None}
+    if options.relation is not None:
+        relation = _RELATIONS[options.relation]()
+    elif not settings:
+        return None
+    elif settings.keys() == {"missing"}:
+        in_play = [i for i, name in enumerate(table.attributes) if name not in exclude]
+        relation = choose_relation(None, table._attributes.take(in_play))
+    else:
+        relation = Neighborhood(discrete="exact")
+    for name in settings:
+        if name not in [field.name for field in fields(relation)]:
+            raise ValueError(f"`{name}` does not apply to `relation` {options.relation}; leave one of them out")
+    if "radius" in settings:
+        settings["radius"] = _radius(settings["radius"], table, columns, options.relation is None)
+    return replace(relation, **settings)
+
+
+def _radius(texts: Sequence[str], table: Table, columns: Columns, discrete_is_exact: bool) -> object:
+    common, named = None, {}
+    for text in texts:
+        column, equals, number = text.rpartition("=")
+        try:
+            radius = float(number)
+        except ValueError:
+            raise ValueError(f"`radius` must be a number such as 0.1, or COLUMN=0.1, not {quoted(text)}") from None
+        if equals:
+            named.update(dict.fromkeys(columns.several("radius", [column]), radius))
+        else:
+            common = radius
+    if common is None or not named:
+        return named if common is None else common
+    kinds = ("continuous",) if discrete_is_exact else ("continuous", "discrete")
+    return {name: common for name, kind in table.kinds.items() if kind in kinds} | named
+
+
+def _metric(text: str) -> str | float:
+    try:
+        return float(text)
+    except ValueError:
+        return text

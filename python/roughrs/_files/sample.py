@@ -1,0 +1,100 @@
+"""The first rows of delimited text, and the delimiter and decimal sign that they suggest."""
+
+import contextlib
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from roughrs._table.spelling import plain_number
+from roughrs._words import quoted
+
+# The first wins a tie. Commas come last, since decimal ones can be as regular as a delimiter.
+_DELIMITERS = "\t;|,"
+_LINE = re.compile(r".*\n|.+")
+_MOST_LINES, _FEWEST_LINES, _ENOUGH_CHARACTERS = 300, 40, 200_000
+_NUMBERS_EXAMINED = 1_000
+
+
+class Row(NamedTuple):
+    cells: list[str]
+    """Without their padding."""
+    lines: range
+    """Counted from 0."""
+
+    @property
+    def filled(self) -> int:
+        return len(self.cells) - self.cells.count("")
+
+    @property
+    def extent(self) -> int:
+        """The number of cells, less the empty ones at the end."""
+        return next((i for i in range(len(self.cells), 0, -1) if self.cells[i - 1]), 0)
+
+
+def first_lines(text: str, skip: int) -> list[str]:
+    lines: list[str] = []
+    size, skip = 0, min(skip, len(text))
+    for line in islice(_LINE.finditer(text), skip, skip + _MOST_LINES):
+        lines.append(line[0])
+        size += len(line[0])
+        if size > _ENOUGH_CHARACTERS and len(lines) >= _FEWEST_LINES:
+            break
+    return lines
+
+
+def split_rows(lines: Sequence[str], delimiter: str, skip: int) -> list[Row]:
+    """The rows that are not blank, in `lines` that lie `skip` lines down their file."""
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ")
+    rows, start = [], skip
+    # A huge cell only ends the sample. If it comes of an open quote, the full read says so.
+    with contextlib.suppress(csv.Error):
+        for cells in reader:
+            rows.append(Row(list(map(str.strip, cells)), range(start, skip + reader.line_num)))
+            start = rows[-1].lines.stop
+    return [row for row in rows if row.filled]
+
+
+def usual_length(rows: Iterable[Row]) -> tuple[int, int]:
+    """The commonest number of cells above one, and how many rows have it."""
+    lengths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+    return lengths.most_common(1)[0] if lengths else (1, 0)
+
+
+def guess_delimiter(lines: Sequence[str]) -> str:
+    def consistency(delimiter: str) -> float:
+        rows = split_rows(lines, delimiter, 0)
+        rows = [row for row in rows if not row.cells[0].startswith("#")] or rows
+        return usual_length(rows)[1] / max(1, len(rows))
+
+    scores = {delimiter: consistency(delimiter) for delimiter in _DELIMITERS}
+    if not any(scores.values()):
+        raise ValueError(
+            "the file has only one column: no comma, semicolon, tab or pipe divides its lines. "
+            "If another character does, give it as `delimiter`"
+        )
+    return max(scores, key=scores.__getitem__)
+
+
+def guess_decimal(rows: Iterable[Row], delimiter: str, notes: list[str]) -> str:
+    marked = (cell for row in rows for cell in row.cells if "," in cell or "." in cell)
+    votes: Counter[str] = Counter()
+    doubtful = []
+    for cell in islice(marked, _NUMBERS_EXAMINED):
+        signs = [sign for sign in ".," if plain_number(cell, sign)]
+        if len(signs) == 1:
+            votes.update(signs)
+        elif signs:
+            doubtful.append(cell)
+    if votes[","] > votes["."]:
+        notes.append("Read numbers with decimal commas. If that is wrong, give `decimal`.")
+        return ","
+    # Only such as 1,234 and 1.234 are left, and semicolons are the custom where commas are decimal.
+    example = next((cell for cell in doubtful if "," in cell or delimiter == ";"), None)
+    if votes or example is None:
+        return "."
+    sign = "," if "," in example and delimiter == ";" else "."
+    notes.append(f"Read {quoted(example)} as {plain_number(example, sign)}. If that is wrong, give `decimal`.")
+    return sign

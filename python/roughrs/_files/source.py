@@ -1,0 +1,68 @@
+"""What the reader of any format is given, and what it gives back."""
+
+from collections.abc import Callable, Collection, Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from roughrs import _options
+from roughrs._table.cells import BOOLEAN, Array, Cells, Labels, Numbers
+from roughrs._table.sources import Source, unique_names
+from roughrs._words import quoted
+
+_TRUTH_CODES = {"false": 0, "true": 1, "": 2, "?": 2}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """None leaves a setting to be guessed."""
+
+    delimiter: str | None = None
+    header: bool | None = None
+    encoding: str | None = None
+    decimal: str | None = None
+    skip_rows: int | None = None
+    name_of_position: Callable[[int], int] = int
+    """Names the columns of a file that has no header."""
+
+    def __post_init__(self) -> None:
+        delimiter = self.delimiter
+        if delimiter is not None and not (
+            isinstance(delimiter, str) and len(delimiter) == 1 and delimiter.isascii() and delimiter not in '"\r\n\0'
+        ):
+            raise ValueError(f"`delimiter` must be one ASCII character, such as ';' or a tab, not {quoted(delimiter)}")
+        if not isinstance(self.header, bool | None):
+            raise TypeError(
+                f"`header` must be True, False or None, not {quoted(self.header)}; for titles, see `skip_rows`"
+            )
+        if not isinstance(self.encoding, str | None):
+            raise TypeError(f"`encoding` must be a name such as 'utf-8', not {quoted(self.encoding)}")
+        if self.decimal is not None:
+            _options.choice("decimal", self.decimal, (".", ","))
+        if self.skip_rows is not None:
+            _options.whole_number("skip_rows", self.skip_rows, 0)
+
+
+class FileSource(Source):
+    """A file's columns, read already."""
+
+    def __init__(self, names: Sequence[Hashable], columns: Sequence[Cells], lines: Array, notes: Sequence[str]) -> None:
+        self.names, self.is_named = unique_names(names), not isinstance(names[0], int)
+        self.columns, self.lines, self.rows, self.notes = list(columns), lines, len(lines), notes
+
+    def keep_spelling(self, positions: Collection[int]) -> None:
+        """These columns are categories, so a format that spells its numbers must not merge 007 with 7."""
+
+    def _column(self, position: int) -> Cells:
+        cells = self.columns[position]
+        return _as_booleans(cells) or cells if isinstance(cells, Labels) else cells
+
+
+def _as_booleans(column: Labels) -> Numbers | None:
+    codes = []
+    for label in column.labels:
+        if (code := _TRUTH_CODES.get(str(label).strip().lower())) is None:
+            return None
+        codes.append(code)
+    missing = _TRUTH_CODES[""]
+    return Numbers(np.array([*codes, missing], dtype=np.uint8)[column.codes][:, None], (missing,), BOOLEAN)

@@ -1,0 +1,45 @@
+"""From bytes to text."""
+
+from roughrs._words import quoted
+
+_UNICODE = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_32"]
+# A table holds too little prose to choose well among more.
+_CODE_PAGES = ["cp1252", "gb18030", "cp1251"]
+
+
+def decode(content: bytes | str, encoding: str | None, notes: list[str]) -> str:
+    """The text, with no byte-order marks and with a line feed at the end of each line."""
+    if isinstance(content, bytes):
+        content = _guess(content, notes) if encoding is None else _decode_as(content, encoding)
+    if "\0" in content:
+        raise _not_text()
+    if "\r" in content:
+        content = content.replace("\r\n", "\n").replace("\r", "\n")
+    # Files that were joined have a mark at each seam.
+    return content.replace("\ufeff", "")
+
+
+def _guess(content: bytes, notes: list[str]) -> str:
+    from charset_normalizer import from_bytes
+
+    # Short cells with many accents look like noise to it, so no amount of that rules an encoding out.
+    match = from_bytes(content, threshold=1.0, cp_isolation=_UNICODE + _CODE_PAGES, preemptive_behaviour=False).best()
+    if match is None:
+        raise _not_text()
+    if match.encoding not in _UNICODE:
+        notes.append(f"Read the file as {match.encoding}. If its letters look wrong, give its `encoding`.")
+    return str(match)
+
+
+def _decode_as(content: bytes, encoding: str) -> str:
+    try:
+        return content.decode(encoding)
+    except LookupError:
+        raise ValueError(f"`encoding` cannot be {quoted(encoding)}; try such as 'utf-8', 'gbk' or 'cp1252'") from None
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise ValueError(f"line {line} is not valid {encoding}; give another `encoding`, or leave it out") from None
+
+
+def _not_text() -> ValueError:
+    return ValueError("the file is not text, or is in an unusual encoding. Save it as CSV, or give its `encoding`")

@@ -1,0 +1,248 @@
+"""Files as people save them read like clean ones, or are refused with the cause."""
+
+import csv
+import gzip
+import io
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+import roughrs as rr
+from hypothesis import given
+from hypothesis import strategies as st
+
+HEADER = ["colour", "weight", "legs", "tame", "kind"]
+ROWS = [
+    [["red", "dark blue", "grey"][i % 3], f"{i * 1.25 + 0.5}", str(i % 4), ["true", "false"][i % 2], "ab"[i // 3 % 2]]
+    for i in range(12)
+]
+
+
+def saved(rows, delimiter=",", end="\n", cell="{}"):
+    return "".join(delimiter.join(map(cell.format, row)) + end for row in rows)
+
+
+def read(content, *decision, **options):
+    return rr.read_table(io.BytesIO(content.encode() if isinstance(content, str) else content), *decision, **options)
+
+
+CLEAN, BODY = saved([HEADER, *ROWS]), saved(ROWS)
+SAME_TABLE = {
+    **{name: CLEAN.encode(name) for name in ["utf-8-sig", "utf-16", "utf-16-le", "utf-32"]},
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "no last line end": CLEAN[:-1],
+    "tab": CLEAN.replace(",", "\t"),
+    "pipe": CLEAN.replace(",", "|"),
+    "semicolon": CLEAN.replace(",", ";"),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "quoted decimal commas": saved([HEADER, *ROWS], cell='"{}"').replace(".", ","),
+    "excel hint": "sep=:\n" + CLEAN.replace(",", ":"),
+    "title": "Animals\n\n" + CLEAN,
+    "title with commas": "Animals, by kind, 2024, final\n" + CLEAN,
+    "padded title": "Animals,,,,\nSaved:,2024,,,\n,,,,\n" + CLEAN,
+    "comments": "# one\n# a, b, c, d, e\n" + CLEAN,
+    "header as comment": "# " + CLEAN,
+    "blank rows": "\n" + CLEAN.replace("\n", "\n\n,,,,\n"),
+    "trailing delimiters": CLEAN.replace("\n", ",,\n"),
+    "trailing delimiter in header": saved([HEADER], end=",\n") + BODY,
+    "trailing delimiter in rows": saved([HEADER]) + saved(ROWS, end=",\n"),
+    "empty columns": saved([["", row[0], "", *row[1:]] for row in [HEADER, *ROWS]]),
+    "saved index": saved([["", *HEADER], *([i, *row] for i, row in enumerate(ROWS))]),
+    "row names": saved([HEADER, *([f"r{i}", *row] for i, row in enumerate(ROWS))]),
+    "repeated header": saved([HEADER, *ROWS[:5], HEADER, *ROWS[5:], HEADER]),
+    "comma and space": CLEAN.replace(",", ", "),
+    "padded": saved([HEADER, *ROWS], cell="{:^12}"),
+    "padded quotes": saved([HEADER, *ROWS], cell=' "{}" '),
+    "capital booleans": CLEAN.replace("true", "TRUE").replace("false", "False"),
+}
+
+
+def test_a_clean_file_reads_as_pandas_reads_it(tmp_path):
+    path = tmp_path / "animals.csv"
+    path.write_text(CLEAN)
+    expected = rr.Table(pd.read_csv(path), "kind").to_frame()
+    for file in (path, str(path), io.StringIO(CLEAN)):
+        table = pickle.loads(pickle.dumps(rr.read_table(file)))
+        pd.testing.assert_frame_equal(table.to_frame(), expected)
+        assert table.notes == ()
+
+
+@pytest.mark.parametrize("form", SAME_TABLE)
+def test_other_ways_to_save_it_give_the_same_table(form):
+    pd.testing.assert_frame_equal(read(SAME_TABLE[form]).to_frame(), read(CLEAN).to_frame())
+
+
+@pytest.mark.parametrize(
+    "content", [BODY, "Animals\n" + BODY, BODY.replace(",", ";").replace(".", ","), BODY.replace("\n", ",\n")]
+)
+def test_columns_without_a_header_are_numbered(content):
+    table = read(content)
+    assert table.to_frame().to_numpy().tolist() == read(CLEAN).to_frame().to_numpy().tolist()
+    assert (table.attributes, table.decision) == ((0, 1, 2, 3), 4)
+    assert any("`header=True`" in note for note in table.notes)
+
+
+@pytest.mark.parametrize(
+    ("content", "attributes", "rows"),
+    [
+        ("y,n,a\nn,n,b\ny,y,a\nn,y,b\n", (0, 1), 4),
+        ("p,q,r\nn,n,b\ny,y,a\nn,y,b\n", ("p", "q"), 3),
+        ("0,1,2\n5,7,1\n6,8,0\n", ("0", "1"), 2),
+        ("2019,2020,class\n5,7,a\n6,8,b\n", ("2019", "2020"), 2),
+        ("1,,,a\n2,3,4,b\n1,3,5,a\n", (0, 1, 2), 3),
+    ],
+)
+def test_a_header_is_told_from_values(content, attributes, rows):
+    table = read(content)
+    assert (table.attributes, len(table)) == (attributes, rows)
+
+
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [(["größe", "été"], "cp1252"), (["颜色", "青绿"], "gbk"), (["цвет", "красный"], "cp1251")],
+)
+def test_code_pages_are_found_and_noted(words, encoding):
+    table = read(CLEAN.replace("colour", words[0]).replace("red", words[1]).encode(encoding))
+    assert table.to_frame()[words[0]][0] == words[1]
+    assert "`encoding`" in table.notes[0]
+
+
+def test_options_override_the_guesses():
+    content = "x,y,z\n1,234:ł:1\n2,500:b:2\n".encode("cp1250")
+    table = read(content, delimiter=":", header=False, encoding="cp1250", decimal=",", skip_rows=1)
+    assert table.to_frame().to_numpy().tolist() == [[1.234, "ł", 1], [2.5, "b", 2]]
+    assert read("1,2\n1,2.0\n2,1\n", header=True).attributes == ("1",)
+
+
+@pytest.mark.parametrize(("delimiter", "value"), [(";", 1.234), ("\t", 1234)])
+def test_a_comma_that_could_mean_either_is_noted(delimiter, value):
+    table = read(saved([["a", "class"], ["1,234", "x"], ["2,500", "y"]], delimiter))
+    assert table.to_frame()["a"][0] == value
+    assert f"Read '1,234' as {value}" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("", {}, "empty"),
+        (" \n,,\n", {}, "empty"),
+        ("a,b\n", {}, "no rows below its header"),
+        ("a b\n1 2\n", {}, "only one column.*`delimiter`"),
+        ("a,a,b\n1,2,3\n", {}, "more than one column is called 'a'"),
+        (CLEAN + "red,1\n", {}, "line 14 has 2 cells"),
+        ("Title\n\n" + CLEAN + "a,b,c,d,e,f\n", {}, "line 16 has 6 cells"),
+        (CLEAN + 'red,1,2,true,"a\n' + BODY, {}, "line 14 opens a quote"),
+        ("a,b\n" + BODY, {}, "line 1 has 2 names.*`skip_rows`"),
+        (bytes(range(256)) * 4, {}, "not text"),
+        (b"PK\x03\x04\x14\0", {}, "Excel"),
+        (b"PAR1\x15\0", {}, "Parquet"),
+        (gzip.compress(b"a,b", mtime=0), {}, "gzip"),
+        (b"a,b\n\xe9,1\n", {"encoding": "utf-8"}, "line 2 is not valid utf-8"),
+        (CLEAN, {"encoding": "klingon"}, "`encoding`"),
+        (CLEAN, {"delimiter": "::"}, "`delimiter`"),
+        (CLEAN, {"decimal": ";"}, "`decimal`"),
+        (CLEAN, {"skip_rows": -1}, "`skip_rows`"),
+        (CLEAN, {"skip_rows": 10**30}, "`skip_rows`"),
+    ],
+)
+def test_what_cannot_be_read_is_refused_with_the_cause(content, options, message):
+    with pytest.raises(ValueError, match=message):
+        read(content, **options)
+
+
+def test_what_is_no_file_is_refused(tmp_path):
+    with pytest.raises(IsADirectoryError, match="folder"):
+        rr.read_table(tmp_path)
+    with pytest.raises(TypeError, match="path or an open file"):
+        rr.read_table([[1, 2]])
+    with pytest.raises(TypeError, match="`header`"):
+        read(CLEAN, header=0)
+
+
+def test_the_default_decision():
+    with pytest.warns(UserWarning, match="'Label'.*'kind'"):
+        assert read(CLEAN.replace("tame", "Label")).decision == "Label"
+    assert read(CLEAN.replace("tame", "label").replace("legs", "class")).decision == "kind"
+    assert read(CLEAN, ignore="kind").decision == "tame"
+    assert read(CLEAN, "legs").decision == "legs"
+    assert read(CLEAN, None).attributes == tuple(HEADER)
+
+
+@pytest.mark.parametrize("last", ["{}.5", "name {}"])
+def test_a_last_column_that_is_no_class_names_those_that_could_be(last):
+    content = saved([["kind", "size", "last"], *([i % 2, i * 0.3, last.format(i)] for i in range(40))])
+    with pytest.raises(ValueError, match=r"'last'.*could be the decision: 'kind'$"):
+        read(content)
+
+
+@pytest.mark.parametrize("place", [0, 150])
+@pytest.mark.parametrize("odd", ["", " ? ", "NA", "-9", "lost", "$7", "1e3", "0.25", "9007199254740993"])
+@pytest.mark.parametrize("spelling", ["{}", " {}.5"])
+def test_long_columns_of_numbers_read_as_their_text_does(spelling, odd, place):
+    cells = [spelling.format(37 * i - 500) for i in range(200)]
+    cells[place] = odd
+    frame = pd.DataFrame({"x": cells, "class": np.arange(200) % 2})
+    table = read(frame.to_csv(index=False), missing_values=["lost", -9])
+    pd.testing.assert_frame_equal(table.to_frame(), rr.Table(frame, "class", missing_values=["lost", -9]).to_frame())
+
+
+def test_categories_keep_their_spelling_however_many_they_are():
+    codes = [f"{i:03}" for i in range(100)] + ["7"]
+    table = read(saved([["code", "class"], *([code, "a"] for code in codes)]), categorical="code")
+    assert table.to_frame()["code"].tolist() == codes
+
+
+@given(
+    st.lists(st.lists(st.text('xy ,;"\n|é', max_size=5).map("w{}w".format), min_size=3, max_size=3), min_size=1),
+    st.sampled_from(",;\t|"),
+)
+def test_what_a_csv_writer_writes_comes_back(rows, delimiter):
+    file = io.StringIO()
+    csv.writer(file, delimiter=delimiter).writerows([["a", "b", "c"], *rows])
+    table = read(file.getvalue(), None, delimiter=delimiter, header=True, identifiers="keep")
+    assert table.to_frame().to_numpy().tolist() == rows
+
+
+@given(st.text('a1.,,;"\n\n\r #\t', max_size=40).map(str.encode) | st.binary(max_size=40))
+def test_any_bytes_give_a_table_or_a_message(content):
+    try:
+        outcome = repr(read(content, None))
+    except ValueError as error:
+        outcome = str(error)
+    assert " " in outcome
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "house-votes-84.data",
+        "breast-cancer-wisconsin.data",
+        "wine-headerless.csv",
+        "golf.csv",
+        "wine-semicolon.csv",
+        "watermelon-gbk.csv",
+    ],
+)
+def test_public_files_read_as_expected(datasets, name):
+    expected = pd.read_csv(datasets / "formats/expected.csv", index_col="file").loc[name]
+    decision = [] if expected.decision_is_last == "yes" else [int(expected.decision)]
+    table = rr.read_table(datasets / "formats" / name, *decision, identifiers="keep")
+    assert (len(table), len(table.attributes), len(table.classes)) == (
+        expected.rows,
+        expected.attributes,
+        expected.classes,
+    )
+    assert str(table.decision) == expected.decision
+    assert table.to_frame().isna().sum().sum() == expected.missing_cells
+
+
+def test_public_tables_reduce_as_they_do_through_pandas(datasets):
+    paths = sorted((datasets / "data").glob("*.csv"))
+    assert paths
+    for path in paths:
+        frame, table = pd.read_csv(path, keep_default_na=False), rr.read_table(path)
+        expected = rr.Table(frame, table.decision)
+        assert (table.kinds, len(table)) == (expected.kinds, len(frame)), path.name
+        assert rr.reduce(table).attributes == rr.reduce(expected).attributes, path.name
