@@ -1,13 +1,11 @@
 """The examples in the docs are true: `pycon` blocks are doctests, and `console` blocks are run. `sh` blocks are not."""
 
 import doctest
-import os
 import re
 import shlex
 import shutil
 import subprocess
 import sys
-import sysconfig
 from pathlib import Path
 
 import pytest
@@ -24,7 +22,6 @@ FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 def _beside_the_examples(tmp_path, monkeypatch):
     shutil.copytree(CHECKOUT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     monkeypatch.setenv("PYTHONUTF8", "1")
     # So that stdout and stderr come in the order that a terminal shows.
     monkeypatch.setenv("PYTHONUNBUFFERED", "1")
@@ -43,8 +40,9 @@ def check_console(block):
     assert commands, f"no line starts with '$ ' in:\n{block}"
     for command, shown in commands:
         assert shlex.split(command)[0] == "roughrs", f"put other commands in an sh block: {command}"
+        line = f"{shlex.quote(sys.executable)} -m {command}"
         ran = subprocess.run(
-            command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", timeout=120
+            line, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", timeout=120
         )
         assert doctest.OutputChecker().check_output(shown, ran.stdout, FLAGS), f"$ {command}\n{ran.stdout}"
 
