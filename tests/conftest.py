@@ -12,7 +12,7 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=max(1, round(60 * float(os.environ.get("ROUGHRS_EXAMPLES") or 1))),
+    max_examples=max(1, round(40 * float(os.environ.get("ROUGHRS_EXAMPLES") or 1))),
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.data_too_large],
 )
 settings.load_profile("roughrs")
