@@ -177,6 +177,12 @@ def test_a_last_column_that_is_no_class_names_those_that_could_be(last):
         read(content)
 
 
+def test_a_last_column_that_is_often_missing_is_doubted():
+    with pytest.warns(UserWarning, match="2 rows"):
+        table = read("party,vote\n" + "left,y\nright,n\nleft,?\n" * 2)
+    assert table.notes[-1] == "Columns that could be the decision: 'party'."
+
+
 @pytest.mark.parametrize("place", [0, 150])
 @pytest.mark.parametrize("odd", ["", " ? ", "NA", "-9", "lost", "$7", "1e3", "0.25", "9007199254740993"])
 @pytest.mark.parametrize("spelling", ["{}", " {}.5"])
@@ -186,6 +192,25 @@ def test_long_columns_of_numbers_read_as_their_text_does(spelling, odd, place):
     frame = pd.DataFrame({"x": cells, "class": np.arange(200) % 2})
     table = read(frame.to_csv(index=False), missing_values=["lost", -9])
     pd.testing.assert_frame_equal(table.to_frame(), rr.Table(frame, "class", missing_values=["lost", -9]).to_frame())
+
+
+@given(st.lists(st.from_regex(r"-?[0-9]{0,9}\.[0-9]{1,9}(e-?[0-9])?", fullmatch=True), min_size=1))
+def test_fractions_are_read_to_the_last_bit(cells):
+    cells = [f"{i}.5" for i in range(70)] + cells
+    table = read(saved([["x", "class"], *([cell, "a"] for cell in cells)]))
+    assert table.to_frame()["x"].tolist() == list(map(float, cells))
+
+
+@pytest.mark.parametrize("n_jobs", [1, 2])
+def test_a_file_that_is_read_in_pieces(n_jobs):
+    rows = np.arange(90_000)
+    frame = pd.DataFrame(
+        {"late": np.maximum(rows - 70_000, 0) / 4, "words": ["w" * 60 + str(i // 20_000) for i in rows]}
+    )
+    content = frame.to_csv(index=False)
+    pd.testing.assert_frame_equal(read(content, n_jobs=n_jobs).to_frame(), frame, check_dtype=False)
+    with pytest.raises(ValueError, match="line 90002 has 1 cell "):
+        read(content + "short\n" + content + "short\n", n_jobs=n_jobs)
 
 
 def test_categories_keep_their_spelling_however_many_they_are():

@@ -31,9 +31,10 @@ pub fn read_delimited<'py>(
     decimal: u8,
     skip: usize,
     as_labels: Vec<bool>,
+    threads: usize,
 ) -> PyResult<(Vec<Cells<'py>>, Bound<'py, PyArray1<u32>>)> {
     let layout = Layout { delimiter, decimal, skip, as_labels };
-    let call = Call { threads: 1, cost: text.len() * 5, progress: None };
+    let call = Call { threads, cost: text.len() * 5, progress: None };
     let sheet = call.run(py, |runtime| delimited::read(text, &layout, runtime))?;
     Ok((sheet.columns.into_iter().map(|column| to_numpy(py, column)).collect(), sheet.lines.into_pyarray(py)))
 }

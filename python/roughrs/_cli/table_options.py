@@ -24,7 +24,9 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     decision = columns.add_mutually_exclusive_group()
     decision.add_argument(
         "--decision",
-        **NAME_LIST | {"metavar": "COLUMN"},
+        action="append",
+        default=[],
+        metavar="COLUMN",
         help="what to decide (default: the only column called class, label, target or decision, else the last)",
     )
     decision.add_argument("--no-decision", action="store_true", help="keep all rows apart, instead of classes")
@@ -34,7 +36,9 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     columns.add_argument("--weights", metavar="COLUMN", help="a column of row weights, or 'balanced'")
     columns.add_argument(
         "--missing-values",
-        **NAME_LIST | {"metavar": "VALUES"},
+        action="append",
+        default=[],
+        metavar="VALUES",
         help="what stands for a missing cell, as in --missing-values=-9,unknown",
     )
     columns.add_argument("--keep-identifiers", action="store_true", help="keep columns that only tell rows apart")
@@ -52,7 +56,9 @@ def read(options: argparse.Namespace, n_jobs: int | None) -> tuple[Table, Column
     delimiter = _DELIMITER_NAMES.get(options.delimiter, options.delimiter)
     source = open_file(
         sys.stdin.buffer if options.file == "-" else options.file,
-        ReadOptions(delimiter, options.header, options.encoding, options.decimal, options.skip_rows, ColumnNumber),
+        ReadOptions(
+            delimiter, options.header, options.encoding, options.decimal, options.skip_rows, n_jobs, ColumnNumber
+        ),
     )
     columns = Columns(source.names)
     decision = columns.several("decision", options.decision)

@@ -49,6 +49,9 @@ def with_default_decision(source: FileSource, options: dict[str, Any]) -> Table:
             f"different values in {len(table):,} rows. Name the right column as `decision`. "
             f"{_alternatives(source, free, decision)}"
         )
+    if not named and len(table) < 0.9 * source.rows and weights is None:
+        # A class is seldom missing so often.
+        table.notes += (f"{_alternatives(source, free, decision)}.",)
     return table
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable
 
 import numpy as np
 
-from roughrs import _core
+from roughrs import _core, _options
 from roughrs._files.layout import Layout, find_layout
 from roughrs._files.source import FileSource, ReadOptions
 from roughrs._table.cells import Array, Cells, Labels, Numbers, objects
@@ -19,6 +19,7 @@ _FEW_MARKERS = 16
 
 class DelimitedSource(FileSource):
     def __init__(self, text: str, options: ReadOptions, notes: list[str]) -> None:
+        self._threads = _options.threads(options.n_jobs)
         self._layout = layout = find_layout(text, options, notes)
         self._text = _without_padded_quotes(_without_repeated_header(text, layout, notes), layout)
         parsed, lines = self._parse(())
@@ -52,7 +53,9 @@ class DelimitedSource(FileSource):
     def _parse(self, as_labels: Collection[int]) -> tuple[list[tuple[Array, list[str]]], Array]:
         layout = self._layout
         marks = [place in as_labels for place in range(layout.width)]
-        return _core.read_delimited(self._text, ord(layout.delimiter), ord(layout.decimal), layout.skip, marks)
+        return _core.read_delimited(
+            self._text, ord(layout.delimiter), ord(layout.decimal), layout.skip, marks, self._threads
+        )
 
 
 def _without_repeated_header(text: str, layout: Layout, notes: list[str]) -> str:

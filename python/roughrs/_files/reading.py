@@ -56,7 +56,7 @@ def read_table(
     The other arguments are those of `Table`.
     """
     return to_table(
-        open_file(file, ReadOptions(delimiter, header, encoding, decimal, skip_rows)),
+        open_file(file, ReadOptions(delimiter, header, encoding, decimal, skip_rows, n_jobs)),
         decision,
         categorical=categorical,
         numeric=numeric,

@@ -22,6 +22,7 @@ class ReadOptions:
     encoding: str | None = None
     decimal: str | None = None
     skip_rows: int | None = None
+    n_jobs: int | None = None
     name_of_position: Callable[[int], int] = int
     """Names the columns of a file that has no header."""
 
