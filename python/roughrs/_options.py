@@ -25,11 +25,15 @@ def choice(option: str, value: object, allowed: Collection[str]) -> str:
 def number(option: str, value: object, least: float = -math.inf, most: float = math.inf) -> float:
     if isinstance(value, bool) or not isinstance(value, Real):
         raise TypeError(f"`{option}` must be a number, not {quoted(value)}")
-    if not (math.isfinite(value) and least <= float(value) <= most):
+    try:
+        real = float(value)
+    except OverflowError:
+        real = math.inf
+    if not (math.isfinite(real) and least <= real <= most):
         lower = f" of at least {least:g}" if least > -math.inf else ""
         bounds = f"a number from {least:g} to {most:g}" if most < math.inf else f"a finite number{lower}"
         raise ValueError(f"`{option}` must be {bounds}, not {quoted(value)}")
-    return float(value)
+    return real
 
 
 def whole_number(option: str, value: object, least: int) -> int:
@@ -42,7 +46,7 @@ def whole_number(option: str, value: object, least: int) -> int:
 
 def threads(n_jobs: int | None) -> int:
     """The core's count of threads, in which 0 is every core."""
-    if n_jobs is None or n_jobs == -1:
+    if n_jobs is None or (isinstance(n_jobs, Integral) and n_jobs == -1):
         return 0
     return min(whole_number("n_jobs", n_jobs, 1), 4 * (os.cpu_count() or 1))
 
@@ -70,7 +74,7 @@ class Lookup:
     def position(self, option: str, name: object) -> int:
         if name in self:
             return self._positions[name]
-        if isinstance(name, str | int) and name in self.absent:
+        if name in Lookup(list(self.absent)):
             raise ValueError(f"`{option}` names {quoted(name)}, which {self.absent[name]}")
         spelled = {str(own): own for own in self.names}
         close = difflib.get_close_matches(str(name), spelled, n=1)
@@ -80,6 +84,8 @@ class Lookup:
     def each(self, names: Names | None) -> Iterable[Hashable]:
         if names is None or (isinstance(names, tuple) and not names):
             return ()
+        if isinstance(names, np.ndarray):
+            return cast(list[Hashable], np.atleast_1d(names).tolist())
         if isinstance(names, Iterable) and not isinstance(names, str | bytes) and names not in self:
             return names
         return [cast(Hashable, names)]

@@ -6,13 +6,17 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 from types import FrameType
 
+import numpy as np
+
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def quoted(value: object) -> str:
-    text = repr(value.item() if type(value).__module__ == "numpy" and hasattr(value, "item") else value)
+    if isinstance(value, np.datetime64 | np.timedelta64):
+        return str(value)
+    text = repr(value.item() if isinstance(value, np.generic) else value)
     return text if len(text) <= 80 else f"{text[:76]}...{text[-1]}"
 
 

@@ -1,7 +1,7 @@
 """From a source's columns to attributes: encoded, of a known kind, and with no identifier among them."""
 
 from bisect import bisect_left
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 
@@ -17,7 +17,7 @@ from roughrs._table.kinds import (
     is_named_like_an_id,
     kinds_of_numbers,
 )
-from roughrs._table.labels import Interpreter
+from roughrs._table.labels import Interpreter, are_words
 from roughrs._table.sources import Source
 from roughrs._words import listed, quoted
 
@@ -48,20 +48,23 @@ class AttributeReader:
     rows: Array | None
     """Those to read, if not all."""
     threads: int
+    notes: list[str]
 
     def read(self, positions: Sequence[int], drop_identifiers: bool) -> tuple[Attributes, list[Hashable]]:
         """The attributes at `positions`, and the names of those left out."""
         source = self.source
         rows = source.rows if self.rows is None else len(self.rows)
         names = source.names if len(positions) == len(source.names) else [source.names[i] for i in positions]
-        blocks = ((run, self._numbers(run[0], cells)) for run, cells in source.blocks(positions))
-        encoded = Encoded.of(blocks, self.threads)
+        encoded = Encoded.of(self._blocks(positions), self.threads)
+        self.notes.extend(self.interpreter.notes())
         summary = encoded.summary()
         _refuse_infinities(names, summary)
 
         kinds, numbers = kinds_of_numbers(summary, rows), np.ones(len(names), dtype=bool)
         for i, form in encoded.forms.items():
             kinds[i], numbers[i] = NOMINAL if form.time is None else CONTINUOUS, False
+        # Each library has its own type for a column with nothing in it.
+        kinds[summary.distinct == 0] = NOMINAL
         declared = {bisect_left(positions, position) for position in self.categorical | self.numeric}
         for i in declared:
             kinds[i] = NOMINAL if positions[i] in self.categorical else CONTINUOUS
@@ -76,7 +79,9 @@ class AttributeReader:
             return attributes, []
         reasons = {}
         if drop_identifiers:
-            reasons = find_identifiers(names, summary, rows, kinds == NOMINAL, numbers, not source.is_named)
+            reasons = find_identifiers(
+                names, summary, rows, source.rows, kinds == NOMINAL, numbers, not source.is_named
+            )
             reasons = {i: reason for i, reason in reasons.items() if i not in declared}
         may_be_codes = np.flatnonzero(numbers & summary.whole & (kinds == CONTINUOUS)).tolist()
         codes = [names[i] for i in may_be_codes if is_named_like_a_code(names[i]) and i not in {*reasons, *declared}]
@@ -85,21 +90,33 @@ class AttributeReader:
             attributes = attributes.take([i for i in range(len(names)) if i not in reasons])
         return attributes, [names[i] for i in reasons]
 
+    def _blocks(self, positions: Sequence[int]) -> Iterator[tuple[Sequence[int], Numbers]]:
+        for run, cells in self.source.blocks(positions):
+            if isinstance(cells, Numbers) or len(run) == 1:
+                yield run, self._numbers(run[0], cells)
+            elif self.numeric.isdisjoint(run) and are_words(cells.labels):
+                yield run, self.interpreter.as_names(self._in_rows(cells))
+            else:
+                yield from (((i,), self._numbers(i, self.source.column(i))) for i in run)
+
+    def _in_rows(self, column: Labels) -> Labels:
+        return column if self.rows is None else replace(column, codes=column.codes[self.rows])
+
     def _numbers(self, position: int, cells: Cells) -> Numbers:
         interpreter = self.interpreter
         if isinstance(cells, Numbers):
             return interpreter.missing.mark(
                 cells if self.rows is None else replace(cells, cells=cells.cells[self.rows])
             )
-        column: Labels = cells if self.rows is None else replace(cells, codes=cells.codes[self.rows])
+        column = self._in_rows(cells)
         name, insist = self.source.names[position], position in self.numeric
         values = None
         if insist or not (column.is_category or position in self.categorical):
-            values = interpreter.as_values(column, name, insist=insist, lenient=is_named_like_an_id(name))
+            values = interpreter.as_values(column, name, self.rows, insist=insist, lenient=is_named_like_an_id(name))
         return interpreter.as_names(column) if values is None else interpreter.missing.mark(values)
 
     def _take_notes(self, identifiers: dict[Hashable, str], codes: list[Hashable]) -> None:
-        notes, keep = self.interpreter.notes, "`categorical` or `numeric`"
+        notes, keep = self.notes, "`categorical` or `numeric`"
         if len(identifiers) > 8:
             notes.append(f"Left out {listed(identifiers)} as identifiers. To keep one, name it in {keep}.")
         else:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,11 +9,10 @@ from typing import Any
 import numpy as np
 
 from roughrs._options import Lookup
-from roughrs._table.cells import Array, Form, Labels, Numbers, objects
+from roughrs._table.cells import Array, Cells, Form, Labels, Numbers, objects
 from roughrs._table.encoded import Encoded
-from roughrs._table.labels import Interpreter
+from roughrs._table.labels import Interpreter, MissingValues
 from roughrs._table.sources import Source, is_instance, open_columns
-from roughrs._table.spelling import NO_NUMBER
 from roughrs._words import counted, quoted
 
 
@@ -37,22 +35,29 @@ def choose_columns(option: str, value: Any, table: Source, lookup: Lookup) -> Ch
         beside = open_columns(value)
     except (TypeError, ValueError) as error:
         raise TypeError(f"`{option}` must be a column name, or an array or Series with a value for each row") from error
+    beside.option = option
     if beside.rows != table.rows or not beside.names:
         raise ValueError(
             f"`{option}` has {counted(beside.rows * bool(beside.names), 'value')}, but the table has "
-            f"{counted(table.rows, 'row')}; pass one value for each row"
+            f"{counted(table.rows, 'row')}; pass one value for each row, or names of columns"
         )
     own, other = table.index, beside.index
-    if own is not None and other is not None and not own.equals(other) and set(own) == set(other):
+    if own is not None and other is not None and not own.equals(other) and _same_labels(own, other):
         raise ValueError(
             f"`{option}` has the table's row labels in another order. To pair rows by label, pass "
             f"`{option}.reindex(data.index)`; to pair them by position, pass `{option}.to_numpy()`"
         )
-    names = [name if beside.is_named and name not in ("", 0) else None for name in beside.names]
+    names = [name if beside.is_named and name != "" else None for name in beside.names]
     # `reduce(frame, frame["class"])` must not find that the class decides itself.
     namesakes = [(i, lookup.position(option, name)) for i, name in enumerate(names) if name in lookup]
-    in_table = [found for i, found in namesakes if _same_values(beside.select([i]), table.select([found]))]
+    in_table = [found for i, found in namesakes if _same_values(beside.column(i), table.column(found))]
+    if len(in_table) == len(names):
+        return Chosen(table, in_table, names, in_table)
     return Chosen(beside, range(len(names)), names, in_table)
+
+
+def _same_labels(first: Any, second: Any) -> bool:
+    return first.nlevels == second.nlevels and set(first) == set(second)
 
 
 def _are_names(value: Any, table: Source, lookup: Lookup) -> bool:
@@ -70,8 +75,15 @@ def _are_names(value: Any, table: Source, lookup: Lookup) -> bool:
     return len(set(known)) == len(known) and (len(value) != table.rows or isinstance(known[0], str))
 
 
-def _same_values(first: Any, second: Any) -> bool:
-    return type(first) is type(second) and bool(first.equals(second))
+def _same_values(first: Cells, second: Cells) -> bool:
+    """Whatever their library, type and row labels."""
+    plain = Interpreter(MissingValues(()), None, False)
+    blocks = [plain.as_names(cells) if isinstance(cells, Labels) else cells for cells in (first, second)]
+    both = Encoded.of(zip([(0,), (1,)], blocks, strict=True), 1)
+    labels = [[*both.labels(i), None] for i in range(2)]
+    code_of = {label: code for code, label in enumerate(labels[1])}
+    recode = np.array([code_of.get(label, -1) for label in labels[0]])
+    return np.array_equal(recode[both.columns.codes(0)], both.columns.codes(1))
 
 
 def read_classes(chosen: Chosen, interpreter: Interpreter, declared: Sequence[int], threads: int) -> Encoded:
@@ -79,37 +91,42 @@ def read_classes(chosen: Chosen, interpreter: Interpreter, declared: Sequence[in
     parts = []
     for position, name in zip(chosen.positions, chosen.names, strict=True):
         cells = chosen.source.column(position)
-        is_declared = position in declared or (isinstance(cells, Labels) and cells.is_category)
-        values = cells if isinstance(cells, Numbers) else None
-        if isinstance(cells, Labels) and not is_declared:
-            values = replace(interpreter, notes=[]).as_values(cells, "decision" if name is None else name)
-        if values is not None:
-            values = interpreter.missing.mark(values)
-        if values is not None and not is_declared:
-            part = Encoded.of([((0,), values)], threads)
-            _refuse_measurement(part, name, chosen.source.rows)
-            if isinstance(cells, Numbers) or interpreter.is_file or not _has_text(cells):
-                parts.append(part)
-                continue
-        if isinstance(cells, Labels):
-            # Classes keep the caller's own labels, so text of numbers stays text.
-            values = interpreter.as_names(_sorted(cells), NO_NUMBER if values is not None else frozenset())
-        assert values is not None
-        parts.append(Encoded.of([((0,), values)], threads))
-    return Encoded.join(parts)
+        if position in declared or (isinstance(cells, Labels) and cells.is_category):
+            block = (
+                interpreter.missing.mark(cells) if isinstance(cells, Numbers) else interpreter.as_names(_sorted(cells))
+            )
+            block = replace(block, form=replace(block.form or Form(), is_category=True))
+            parts.append(Encoded.of([((0,), block)], threads))
+        else:
+            parts.append(_undeclared_classes(cells, name, interpreter, threads))
+    return parts[0] if len(parts) == 1 else Encoded.join(parts)
+
+
+def _undeclared_classes(cells: Cells, name: Hashable, interpreter: Interpreter, threads: int) -> Encoded:
+    called = "decision" if name is None else name
+    values = cells if isinstance(cells, Numbers) else interpreter.as_values(cells, called, noted=False)
+    if values is not None:
+        part = Encoded.of([((0,), interpreter.missing.mark(values))], threads)
+        _refuse_measurement(part, name, len(values.cells))
+        if isinstance(cells, Numbers) or interpreter.is_file or not _has_text(cells):
+            return part
+    assert isinstance(cells, Labels)
+    # Classes keep the caller's own labels, so text of numbers stays text.
+    return Encoded.of([((0,), interpreter.as_names(_sorted(cells), are_numbers=values is not None))], threads)
 
 
 def _has_text(column: Labels) -> bool:
-    return any(isinstance(label, str) for label in column.labels)
+    return any(isinstance(label, str | bytes) for label in column.labels)
 
 
 def _sorted(column: Labels) -> Labels:
     """The order of classes must not hang on that of the rows."""
     if column.is_category:
         return column
-    order = np.argsort(column.labels.astype(str))
-    with contextlib.suppress(TypeError):
+    try:
         order = np.argsort(column.labels)
+    except TypeError:
+        order = np.argsort(objects(list(map(str, column.labels))))
     return Labels(np.append(np.argsort(order), -1)[column.codes], column.labels[order])
 
 
@@ -149,15 +166,15 @@ def combine(parts: Encoded, threads: int) -> Encoded:
 def read_weights(chosen: Chosen, interpreter: Interpreter, rows: Array | None) -> Array:
     """The weights of `rows`, or of all."""
     cells = chosen.source.column(chosen.positions[0]) if len(chosen.positions) == 1 else None
-    block = replace(interpreter, notes=[]).as_values(cells, "weights") if isinstance(cells, Labels) else cells
+    block = interpreter.as_values(cells, "weights", lenient=True, noted=False) if isinstance(cells, Labels) else cells
     if block is None or (block.form is not None and block.form.time is not None):
         raise TypeError('`weights` must be one column of numbers, its name, or "balanced"')
     values = block.cells[slice(None) if rows is None else rows, 0]
     weights = np.where(np.isin(values, block.missing), np.nan, values).astype(np.float64)
     if len(bad := np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))):
         raise ValueError(
-            f"`weights` must be finite and not negative, but {counted(len(bad), 'row')} of them "
-            f"{'is' if len(bad) == 1 else 'are'} not, the first being {weights[bad[0]]}; use 0 to leave a row out"
+            f"`weights` must be finite and not negative, which fails in {counted(len(bad), 'row')}, "
+            f"first with {weights[bad[0]]}; use 0 to leave a row out"
         )
     if not weights.any():
         raise ValueError("`weights` are all 0, which leaves no rows; give some row a weight")

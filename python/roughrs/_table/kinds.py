@@ -46,9 +46,18 @@ def kinds_of_numbers(summary: Summary, rows: int) -> Array:
 
 
 def find_identifiers(
-    names: Sequence[Hashable], summary: Summary, rows: int, nominal: Array, numbers: Array, headerless: bool
+    names: Sequence[Hashable],
+    summary: Summary,
+    rows: int,
+    given_rows: int,
+    nominal: Array,
+    numbers: Array,
+    headerless: bool,
 ) -> dict[int, str]:
-    """Why each column that only tells rows apart is taken to. `numbers` marks those of plain numbers."""
+    """Why each column that only tells rows apart is taken to.
+
+    `rows` are what is left of `given_rows`, and `numbers` marks the columns of plain numbers.
+    """
     if rows < 8:
         return {}
     present = np.maximum(rows - summary.missing, 8)
@@ -60,8 +69,8 @@ def find_identifiers(
             reasons[position] = f"has {int(summary.distinct[position]):,} different values in {rows:,} rows"
     if headerless and names[0] == 0 and whole[0] and nearly_distinct[0]:
         reasons[0] = "comes first and holds whole numbers that seldom repeat"
-    from_near_zero = (summary.least >= 0) & (summary.least <= max(2, rows / 10))
-    numbering = whole & (summary.distinct == rows) & from_near_zero & (10 * rows >= 9 * (summary.span + 1))
+    from_near_zero = (summary.least >= 0) & (summary.least <= max(2, given_rows / 10) + given_rows - rows)
+    numbering = whole & (summary.distinct == rows) & from_near_zero & (10 * given_rows >= 9 * (summary.span + 1))
     reasons.update(dict.fromkeys(np.flatnonzero(numbering).tolist(), "numbers the rows"))
     for position, name in enumerate(names):
         if isinstance(name, str) and name[:1] in ("", "U", "_") and _SAVED_INDEX.fullmatch(name):

@@ -1,19 +1,21 @@
 """Settling what a column of labels holds: numbers, dates, or names."""
 
 import datetime
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
-from roughrs._table.cells import NUMBER_KINDS, Array, Form, Labels, Numbers, objects, of_numbers
+from roughrs._table.cells import NUMBER_KINDS, Array, Form, Labels, Numbers, objects, with_gaps
 from roughrs._table.spelling import (
     BLANK,
-    NO_NUMBER,
     Reading,
+    is_no_number,
+    is_number_or_date,
     plain_number,
     read_dates,
     read_numbers,
@@ -24,24 +26,61 @@ from roughrs._words import listed, quoted
 
 
 class MissingValues:
-    """The values that the user calls missing, as text and as numbers: -9 and "-9" are the same."""
+    """The values that the user calls missing, as text, numbers and dates: -9 and "-9" are the same."""
 
     def __init__(self, values: Any) -> None:
-        several = isinstance(values, Iterable) and not isinstance(values, str | bytes)
-        if isinstance(values, dict):
+        if isinstance(values, Mapping):
             raise TypeError("`missing_values` must be a list of values, which then holds for every column")
-        self.texts = {str(value).strip() for value in (values if several else [values]) if value is not None}
+        values = np.atleast_1d(values) if isinstance(values, np.ndarray) else values
+        several = isinstance(values, Iterable) and not isinstance(values, str | bytes)
+        self.texts = {_text(value).strip() for value in (values if several else [values]) if value is not None}
         self.numbers = [to_numbers([plain]).tolist()[0] for text in self.texts if (plain := plain_number(text))]
 
+    @cached_property
+    def _dates(self) -> Array:
+        return read_dates(list(self.texts)).values
+
     def mark(self, block: Numbers) -> Numbers:
-        if not self.numbers or block.form is not None:
+        if not self.texts:
             return block
-        if block.cells.dtype.kind == "f":
+        held: list[Any]
+        if block.form is not None:
+            time = block.form.time
+            if time is None or time.kind != "M" or not len(self._dates):
+                return block
+            rounded = self._dates.astype(time)
+            held = rounded[rounded.astype(self._dates.dtype) == self._dates].view(np.int64).tolist()
+        elif block.cells.dtype.kind == "f":
             held = [float(number) for number in self.numbers]
         else:
             limits = np.iinfo(block.cells.dtype)
             held = [int(n) for n in self.numbers if limits.min <= n <= limits.max and n == int(n)]
         return replace(block, missing=(*block.missing, *held))
+
+    def erase(self, labels: list[Any], are_numbers: bool) -> list[Any]:
+        """The labels, with None for each that stands for a missing cell."""
+        if are_numbers:
+            return [None if self._covers_number(_text(label).strip()) else label for label in labels]
+        texts = BLANK | self.texts
+        return [
+            None if (label.strip() in texts if type(label) is str else self._covers(label)) else label
+            for label in labels
+        ]
+
+    def _covers_number(self, text: str) -> bool:
+        plain = plain_number(text)
+        return (
+            is_no_number(text) or text in self.texts or (plain is not None and to_numbers([plain])[0] in self.numbers)
+        )
+
+    def _covers(self, label: Any) -> bool:
+        if isinstance(label, str | bytes):
+            text = _text(label).strip()
+            return text in BLANK or text in self.texts
+        if label is None or label != label:
+            return True
+        # False equals 0, but nobody who calls 0 missing means False.
+        return not isinstance(label, bool | np.bool_) and (label in self.numbers or str(label) in self.texts)
 
 
 @dataclass(frozen=True)
@@ -49,41 +88,54 @@ class Interpreter:
     missing: MissingValues
     decimal: str | None
     is_file: bool
-    notes: list[str]
+    describe_row: Callable[[int], str] = "row {}".format
+    _readings: dict[str, tuple[list[Hashable], set[str]]] = field(default_factory=dict, init=False)
+    """For each way of reading text: the columns so read, and the words taken as missing in them."""
 
-    def as_names(self, column: Labels, also_missing: frozenset[str] = frozenset()) -> Numbers:
+    def notes(self) -> Iterator[str]:
+        for way, (names, words) in self._readings.items():
+            as_missing = f", with {listed(sorted(words))} as missing" if words else ""
+            yield f"Read the text in {listed(names)} as {way}{as_missing}."
+
+    def as_names(self, column: Labels, *, are_numbers: bool = False) -> Numbers:
         """The labels as they are. Only a file's lose their padding, since nobody typed it on purpose."""
-        missing = BLANK | self.missing.texts | also_missing
         labels = [label.strip() for label in column.labels] if self.is_file else column.labels.tolist()
-        kept = [None if self._is_missing(label, missing) else label for label in labels]
-        names = list(dict.fromkeys(label for label in kept if label is not None))
+        kept = self.missing.erase(labels, are_numbers)
+        distinct = dict.fromkeys(kept)
+        distinct.pop(None, None)
+        names = list(distinct)
         form = Form(labels=objects(names), is_category=column.is_category)
+        codes = column.codes[:, None] if column.codes.ndim == 1 else column.codes
         if len(names) == len(labels):
-            return Numbers(column.codes[:, None], (-1,) if column.codes.dtype.kind == "i" else (), form)
+            return Numbers(codes, (-1,) if codes.dtype.kind == "i" else (), form)
         code_of = {name: code for code, name in enumerate(names)}
         recode = np.array([*(code_of.get(label, -1) for label in kept), -1], np.min_scalar_type(-len(names) - 1))
-        return Numbers(recode[column.codes][:, None], (-1,), form)
-
-    def _is_missing(self, label: Any, missing: frozenset[str]) -> bool:
-        if isinstance(label, str):
-            return label.strip() in missing
-        return bool(label != label) or label in self.missing.numbers or str(label) in self.missing.texts
+        return Numbers(recode[codes], (-1,), form)
 
     def as_values(
-        self, column: Labels, name: Hashable, *, insist: bool = False, lenient: bool = False
+        self,
+        column: Labels,
+        name: Hashable,
+        rows: Array | None = None,
+        *,
+        insist: bool = False,
+        lenient: bool = False,
+        noted: bool = True,
     ) -> Numbers | None:
         """The column as numbers or dates, or None if it holds names.
 
         A few words among many numbers are refused unless `lenient`; with `insist`, any word is.
+        `rows` are where the cells came from, if some were left out.
         """
+        if not insist and _are_surely_words(column.labels):
+            return None
         if (typed := _typed(column.labels)) is not None:
-            known = typed == typed
-            return _gather(column.codes, typed[known], known) if typed.dtype != object else None
-        texts = [_text(label).strip() for label in column.labels.tolist()]
-        skipped = {text for text in texts if len(text) < 8 and text.lower() in NO_NUMBER} | self.missing.texts
+            return _gather(column.codes, typed, np.ones(len(typed), dtype=bool), insist)
+        texts = objects([_text(label).strip() for label in column.labels.tolist()])
         used = np.bincount(column.codes.astype(np.intp) + 1, minlength=len(texts) + 1)[1:]
-        present = (used > 0) & np.array([text not in skipped for text in texts], dtype=bool)
-        spelled = objects(texts)[present].tolist()
+        skipped = np.array([text in self.missing.texts or is_no_number(text) for text in texts], dtype=bool)
+        present = (used > 0) & ~skipped
+        spelled = texts[present].tolist()
         if not (insist or _may_hold_values(spelled, used[present])):
             return None
 
@@ -92,19 +144,37 @@ class Interpreter:
             reading, what = dates, "dates"
         if not reading.understood.all():
             if insist or (not lenient and _are_few(reading, used[present])):
-                words = objects(spelled)[~reading.understood].tolist()
+                wrong = np.flatnonzero(present)[~reading.understood]
+                row = int(np.isin(column.codes, wrong).argmax())
+                first = texts[column.codes[row]]
+                cell = f"{quoted(first)} ({self.describe_row(row if rows is None else int(rows[row]))})"
+                others = f" and {listed(rest)}" if (rest := sorted(set(texts[wrong]) - {first})) else ""
+                way_out = (
+                    "take the column out of `numeric`" if insist else "name the column in `categorical` or `ignore`"
+                )
                 raise ValueError(
-                    f"column {quoted(name)} holds {what}, but also {listed(words)}. Correct those cells, name "
-                    "them in `missing_values`, or name the column in `categorical` or `ignore`"
+                    f"column {quoted(name)} should hold {what}, but has {cell}{others}. "
+                    f"Correct those cells, name them in `missing_values`, or {way_out}"
                 )
             return None
-        if reading.values.dtype == object:
-            return None
-        as_missing = sorted(skipped - BLANK - self.missing.texts)
-        remarks = [reading.remark, f"with {listed(as_missing)} as missing" if as_missing else ""]
-        if any(remarks) or what == "dates" or not self.is_file:
-            self.notes.append(", ".join([f"Read the text in {quoted(name)} as {what}", *filter(None, remarks)]) + ".")
-        return _gather(column.codes, reading.values, present)
+        values = _gather(column.codes, reading.values, present, insist)
+        as_missing = set(texts[skipped & (used > 0)]) - BLANK - self.missing.texts
+        if noted and values is not None and (reading.remark or as_missing or what == "dates" or not self.is_file):
+            way = f"{what}, {reading.remark}" if reading.remark else what
+            names, words_missing = self._readings.setdefault(way, ([], set()))
+            names.append(name)
+            words_missing.update(as_missing)
+        return values
+
+
+def are_words(labels: Array) -> bool:
+    """Whether all are text and none is a number or a date, so that any column made of them holds names."""
+    return all(isinstance(label, str) and not is_number_or_date(label.strip()) for label in labels.tolist())
+
+
+def _are_surely_words(labels: Array) -> bool:
+    """Judges by all of a few labels, and by an even sample of many."""
+    return len(labels) > 0 and are_words(labels[:: max(1, len(labels) // 500)])
 
 
 def _text(label: Any) -> str:
@@ -134,28 +204,35 @@ def _typed(labels: Array) -> Array | None:
     if all(issubclass(kind, Integral) for kind in types) and np.timedelta64 not in types:
         return to_integers(list(map(int, labels)))
     if all(issubclass(kind, datetime.date | np.datetime64) for kind in types):
-        import pandas as pd
-
-        return pd.to_datetime(labels, utc=True).tz_convert(None).to_numpy()
+        return _as_dates(labels)
     if all(issubclass(kind, datetime.timedelta | np.timedelta64) for kind in types):
-        import pandas as pd
-
-        return pd.to_timedelta(labels).to_numpy()
+        return labels.astype("timedelta64[us]")
     if all(issubclass(kind, Real | Decimal) for kind in types):
-        floats = labels.astype(np.float64)
-        if len(np.unique(floats)) < len(floats) and all(label == label and label % 1 == 0 for label in labels):
-            return to_integers(list(map(int, labels)))
-        return floats
+        try:
+            floats = labels.astype(np.float64)
+        except OverflowError:
+            return labels
+        is_lossy = np.isfinite(floats).all() and len(np.unique(floats)) < len(floats)
+        return to_integers(list(map(int, labels))) if is_lossy and all(n == int(n) for n in labels) else floats
     return None
 
 
-def _gather(codes: Array, values: Array, known: Array) -> Numbers:
+def _as_dates(labels: Array) -> Array:
+    """In UTC. Not through pandas, whose older versions end in 2262, short of the usual 9999-12-31."""
+    local = [label.replace(tzinfo=None) if isinstance(label, datetime.datetime) else label for label in labels]
+    offsets = [(isinstance(label, datetime.datetime) and label.utcoffset()) or 0 for label in labels]
+    dates: Array = np.array(local, dtype="datetime64[us]") - np.array(offsets, dtype="timedelta64[us]")
+    return dates
+
+
+def _gather(codes: Array, values: Array, known: Array, insist: bool) -> Numbers | None:
     """Each row's value, where `values` are those of the `known` labels and all else is missing."""
-    block = of_numbers(values[:, None])
-    numbers, missing = block.cells[:, 0], block.missing
-    if numbers.dtype.kind != "f" and not missing:
-        missing = (int(np.setdiff1d(np.arange(len(numbers) + 1, dtype=np.uint64), numbers.astype(np.uint64))[0]),)
-        numbers = numbers.astype(np.promote_types(numbers.dtype, np.min_scalar_type(missing[0])))
-    by_code = np.full(len(known) + 1, missing[0] if missing else np.nan, dtype=numbers.dtype)
-    by_code[:-1][known] = numbers
-    return Numbers(by_code[codes][:, None], missing, block.form)
+    if values.dtype == object:
+        # Integers past 64 bits stay apart only as names.
+        if not insist:
+            return None
+        values = np.array([float(Decimal(value)) for value in values])
+    by_code = np.zeros(len(known) + 1, dtype=values.dtype)
+    by_code[:-1][known] = values
+    block = with_gaps(by_code, np.append(~known, True))
+    return replace(block, cells=block.cells[:, 0][codes][:, None])

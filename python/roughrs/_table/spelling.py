@@ -54,6 +54,14 @@ def plain_number(text: str, decimal: str = ".") -> str | None:
     return f"{'-' if negative else ''}{digits}{fraction}{found['exponent'] or ''}"
 
 
+def is_no_number(text: str) -> bool:
+    return text.strip().lower() in NO_NUMBER
+
+
+def is_number_or_date(text: str) -> bool:
+    return bool(_number_pattern(".").fullmatch(text) or _number_pattern(",").fullmatch(text) or _DATE.fullmatch(text))
+
+
 @dataclass(frozen=True)
 class Reading:
     """What some texts stand for."""

@@ -6,7 +6,7 @@ import enum
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -19,7 +19,7 @@ from roughrs._table.cells import Array, Numbers
 from roughrs._table.encoded import Encoded
 from roughrs._table.kinds import KINDS
 from roughrs._table.labels import Interpreter, MissingValues
-from roughrs._table.sources import Source, open_source
+from roughrs._table.sources import Source, describe_row, open_source
 from roughrs._words import counted, listed, printable, quoted, warn
 
 if TYPE_CHECKING:
@@ -80,21 +80,30 @@ class Table:
             raise ValueError(
                 f"{listed([source.names[i] for i in both])} is in both `categorical` and `numeric`; choose one"
             )
-        interpreter = Interpreter(MissingValues(missing_values), source.decimal, source.lines is not None, notes)
+        interpreter = Interpreter(
+            MissingValues(missing_values),
+            source.decimal,
+            source.lines is not None,
+            partial(describe_row, index=source.index, lines=source.lines),
+        )
         taken = dict.fromkeys(lookup.positions("ignore", ignore), "is in `ignore`")
         if taken:
             notes.append(f"Left out {listed([source.names[i] for i in taken])}, as asked.")
 
         self._width, self._is_named = len(source.names), source.is_named
-        self._index, self._lines = source.index, source.lines
+        # An index may share its memory with the caller's array.
+        self._index, self._lines = None if source.index is None else source.index.copy(deep=True), source.lines
         self._rows: Array | None = None
         self._parts: Encoded | None = None
         self.decision, self.weights = None, None
         if decision is not None:
             chosen = decisions.choose_columns("decision", decision, source, lookup)
             taken.update(dict.fromkeys(chosen.in_table, "is the decision"))
-            self._read_decision(chosen, interpreter, list(as_names) if chosen.source is source else [], threads)
+            declared = list(as_names) if chosen.source is source else []
+            notes += self._read_decision(chosen, interpreter, declared, threads)
         is_balanced = isinstance(weights, str) and weights == "balanced"
+        if isinstance(weights, str) and not is_balanced and weights not in lookup:
+            raise ValueError(f'`weights` is {quoted(weights)}, neither "balanced" nor a column: {listed(source.names)}')
         if weights is not None and not is_balanced:
             chosen = decisions.choose_columns("weights", weights, source, lookup)
             taken.update(dict.fromkeys(chosen.in_table, "holds the weights"))
@@ -104,7 +113,7 @@ class Table:
         if not positions:
             raise ValueError("the table has no attributes besides its decision and what is left out; add a column")
         reader = AttributeReader(
-            source, interpreter, as_names - set(taken), as_numbers - set(taken), self._rows, threads
+            source, interpreter, as_names - set(taken), as_numbers - set(taken), self._rows, threads, notes
         )
         self._attributes, left_out = reader.read(positions, identifiers == "drop")
         self._absent = {source.names[i]: why for i, why in taken.items()} | dict.fromkeys(left_out, IS_IDENTIFIER)
@@ -125,21 +134,21 @@ class Table:
 
     def _read_decision(
         self, chosen: decisions.Chosen, interpreter: Interpreter, declared: list[int], threads: int
-    ) -> None:
+    ) -> list[str]:
+        """Returns its notes."""
         self._part_names = tuple(chosen.names)
         self.decision = self._part_names if len(chosen.names) > 1 else chosen.names[0]
         self._parts = decisions.read_classes(chosen, interpreter, declared, threads)
         self._rows = decisions.rows_with_a_class(self._parts)
         if self._rows is None:
-            return
+            return []
         called = "the decision" if self.decision is None else f"the decision {quoted(self.decision)}"
         if not len(self._rows):
             raise ValueError(f"{called} is missing in every row; name another column as `decision`")
-        interpreter.notes.append(
-            f"Left out {counted(chosen.source.rows - len(self._rows), 'row')} where {called} is missing."
-        )
-        warn(interpreter.notes[-1])
+        note = f"Left out {counted(chosen.source.rows - len(self._rows), 'row')} where {called} is missing."
+        warn(note)
         self._parts = self._parts.select_rows(self._rows, threads)
+        return [note]
 
     def _keep_rows(self, rows: Array, threads: int) -> None:
         self._attributes = replace(self._attributes, encoded=self._attributes.encoded.select_rows(rows, threads))
@@ -171,7 +180,7 @@ class Table:
 
         if self._index is None:
             return pd.RangeIndex(len(self)) if self._rows is None else pd.Index(self._rows)
-        return self._index if self._rows is None else self._index[self._rows]
+        return self._index.copy() if self._rows is None else self._index[self._rows]
 
     def to_frame(self) -> pd.DataFrame:
         """The attributes and the decision as they were understood, less whatever was left out."""
@@ -202,10 +211,7 @@ class Table:
         return f"Table of {counted(len(self), 'row')} and {attributes}; {decision}"
 
     def _describe_row(self, row: int) -> str:
-        given = row if self._rows is None else int(self._rows[row])
-        if self._lines is not None:
-            return f"line {self._lines[given]}"
-        return f"row {given if self._index is None else quoted(self._index[given])}"
+        return describe_row(row if self._rows is None else int(self._rows[row]), self._index, self._lines)
 
     @cached_property
     def _lookup(self) -> Lookup:
@@ -217,6 +223,11 @@ class Table:
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name not in ("_lookup", "_decision")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if self.weights is not None:
+            self.weights.flags.writeable = False
 
 
 def _open(data: Any, decision: Any) -> Source:
