@@ -123,6 +123,10 @@ def test_a_comma_that_could_mean_either_is_noted(delimiter, value):
     assert f"Read '1,234' as {value}" in table.notes[0]
 
 
+def test_a_column_of_doubtful_commas_among_decimal_ones_is_noted():
+    assert "Read '1,065' as 1.065" in read("a;b;class\n1,5;1,065;x\n2,125;735;y\n").notes[1]
+
+
 @pytest.mark.parametrize(
     ("content", "options", "message"),
     [
@@ -226,7 +230,7 @@ def test_categories_keep_their_spelling_however_many_they_are():
 def test_what_a_csv_writer_writes_comes_back(rows, delimiter):
     file = io.StringIO()
     csv.writer(file, delimiter=delimiter).writerows([["a", "b", "c"], *rows])
-    table = read(file.getvalue(), None, delimiter=delimiter, header=True, identifiers="keep")
+    table = read(file.getvalue(), None, delimiter=delimiter, header=True, encoding="utf-8", identifiers="keep")
     assert table.to_frame().to_numpy().tolist() == rows
 
 

@@ -79,22 +79,29 @@ def guess_delimiter(lines: Sequence[str]) -> str:
 
 
 def guess_decimal(rows: Iterable[Row], delimiter: str, notes: list[str]) -> str:
-    marked = (cell for row in rows for cell in row.cells if "," in cell or "." in cell)
+    marked = ((i, cell) for row in rows for i, cell in enumerate(row.cells) if "," in cell or "." in cell)
     votes: Counter[str] = Counter()
-    doubtful = []
-    for cell in islice(marked, _NUMBERS_EXAMINED):
+    settled: set[int] = set()
+    doubtful: dict[int, str] = {}
+    for column, cell in islice(marked, _NUMBERS_EXAMINED):
         signs = [sign for sign in ".," if plain_number(cell, sign)]
         if len(signs) == 1:
             votes.update(signs)
+            settled.add(column)
         elif signs:
-            doubtful.append(cell)
+            doubtful.setdefault(column, cell)
+    # Columns with only such as 1,234 or 1.234 follow the rest of the file.
+    examples = [cell for column, cell in doubtful.items() if column not in settled]
     if votes[","] > votes["."]:
+        sign = ","
         notes.append("Read numbers with decimal commas. If that is wrong, give `decimal`.")
-        return ","
-    # Only such as 1,234 and 1.234 are left, and semicolons are the custom where commas are decimal.
-    example = next((cell for cell in doubtful if "," in cell or delimiter == ";"), None)
-    if votes or example is None:
-        return "."
-    sign = "," if "," in example and delimiter == ";" else "."
-    notes.append(f"Read {quoted(example)} as {plain_number(example, sign)}. If that is wrong, give `decimal`.")
+    else:
+        examples = [cell for cell in examples if "," in cell or (delimiter == ";" and not votes)]
+        # Semicolons are the custom where commas are decimal.
+        sign = "," if not votes and delimiter == ";" and any("," in cell for cell in examples) else "."
+    if examples:
+        notes.append(
+            f"Read {quoted(examples[0])} as {plain_number(examples[0], sign)}, though its column does not show "
+            "whether that sign marks decimals or thousands. If that is wrong, give `decimal`."
+        )
     return sign
