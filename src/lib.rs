@@ -2,8 +2,9 @@
 //!
 //! - `bindings`: PyO3, behind the `python` feature
 //! - [`reduction`]: the search, and questions about subsets of attributes
-//! - [`neighborhood`]: counts and candidate scoring for neighborhood and tolerance relations
-//! - [`granularity`]: measures, from class counts
+//! - [`space`]: the granule, counts and approximations of each row
+//! - [`neighborhood`]: counts and candidate scoring for neighborhood, tolerance and fuzzy relations
+//! - [`granularity`]: models and measures, from class counts
 //! - [`relation`]: partitions, their refinement and candidate scoring
 //! - [`table`]: encoded columns, classes and weights
 //! - [`runtime`]: threads, vector level, interruption and errors
@@ -17,4 +18,5 @@ pub mod neighborhood;
 pub mod reduction;
 pub mod relation;
 pub mod runtime;
+pub mod space;
 pub mod table;

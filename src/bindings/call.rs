@@ -93,7 +93,7 @@ impl Call<'_> {
         outcome
     }
 
-    fn poll(&self, py: Python<'_>, Progress { stage, done, total }: Progress) -> PyResult<()> {
+    pub fn poll(&self, py: Python<'_>, Progress { stage, done, total }: Progress) -> PyResult<()> {
         py.check_signals()?;
         self.progress.map_or(Ok(()), |show| show.call1(py, (stage, done, total)).map(drop))
     }

@@ -4,6 +4,8 @@ mod call;
 mod columns;
 mod delimited;
 mod problem;
+mod scene;
+mod settings;
 
 use pyo3::prelude::*;
 
@@ -19,14 +21,23 @@ mod _core {
     use super::delimited::read_delimited;
     #[pymodule_export]
     use super::problem::Problem;
-    use crate::granularity::Measure;
-    use crate::neighborhood::Scale;
+    #[pymodule_export]
+    use super::scene::Scene;
+    use crate::granularity::{Implicator, Measure, TNorm};
+    use crate::neighborhood::{Combine, Scale, Similarity};
 
     #[pymodule_init]
     fn constants(module: &Bound<'_, PyModule>) -> PyResult<()> {
         module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
         module.add("MAX_ROWS", crate::table::MAX_ROWS)?;
         module.add("MEASURES", Measure::NAMED.map(|(name, _)| name))?;
+        let by_model = Measure::NAMED.into_iter().filter(|(_, measure)| measure.hangs_on_model());
+        module.add("MEASURES_BY_MODEL", by_model.map(|(name, _)| name).collect::<Vec<_>>())?;
+        module.add("ROUNDING", crate::granularity::ROUNDING)?;
+        module.add("SIMILARITIES", Similarity::NAMED.map(|(name, _)| name))?;
+        module.add("COMBINATIONS", Combine::NAMED.map(|(name, _)| name))?;
+        module.add("TNORMS", TNorm::NAMED.map(|(name, _)| name))?;
+        module.add("IMPLICATORS", Implicator::NAMED.map(|(name, _)| name))?;
         module.add("SCALES", Scale::NAMED.map(|(name, _)| name))
     }
 }

@@ -1,80 +1,117 @@
 //! The questions that Python may ask of a table under a relation and a measure.
 
-use numpy::PyReadonlyArray1;
+use std::sync::OnceLock;
+
 use pyo3::prelude::*;
 
 use super::call::Call;
-use super::columns::{Columns, Decision};
 use super::named;
-use crate::granularity::Measure;
-use crate::neighborhood::{Relation, Scale};
-use crate::reduction::{self, Action, Options};
-use crate::runtime::Result;
-use crate::table::Table;
+use super::scene::Scene;
+use crate::granularity::{Goal, Measure, Objective};
+use crate::reduction::{self, Action, Options, Reduct};
+use crate::runtime::{Error, Result};
 
 #[pyclass(frozen, module = "roughrs._core")]
 pub struct Problem {
-    table: Table,
-    relation: Relation,
-    measure: Measure,
-    threads: usize,
+    pub scene: Py<Scene>,
+    pub objective: Objective,
+    /// From a list of attributes to their loss. It stands in for the objective.
+    function: Option<Py<PyAny>>,
 }
 
 /// A search's result, in the measure's own values.
 #[derive(IntoPyObject)]
-struct Outcome {
+pub struct Outcome {
     attributes: Vec<usize>,
     steps: Vec<(&'static str, usize, f64, f64)>,
     value: f64,
     empty_value: f64,
     full_value: f64,
+    /// Whether no attributes at all do strictly better than all of them.
+    empty_is_better: bool,
     reached: bool,
     squashed: Vec<(usize, usize)>,
 }
 
+impl Outcome {
+    pub fn new(reduct: Reduct, goal: Goal, squashed: Vec<(usize, usize)>) -> Self {
+        let mut before = reduct.empty_loss;
+        let steps = reduct.steps.iter().map(|step| {
+            let action = match step.action {
+                Action::Include => "include",
+                Action::Core => "core",
+                Action::Add => "add",
+                Action::Drop => "drop",
+            };
+            let gain = goal.difference(std::mem::replace(&mut before, step.loss), step.loss);
+            (action, step.attribute, goal.value(step.loss), gain)
+        });
+        Self {
+            steps: steps.collect(),
+            value: goal.value(reduct.loss),
+            empty_value: goal.value(reduct.empty_loss),
+            full_value: goal.value(reduct.full_loss),
+            empty_is_better: goal.difference(reduct.empty_loss, reduct.full_loss) < 0.0,
+            attributes: reduct.attributes,
+            reached: reduct.reached,
+            squashed,
+        }
+    }
+}
+
 impl Problem {
     /// `passes` is about how many times `question` goes over the table.
-    fn ask<T: Send>(
+    pub fn ask<T: Send>(
         &self,
         py: Python<'_>,
         passes: usize,
         progress: Option<Py<PyAny>>,
         question: impl FnOnce(&reduction::Problem) -> Result<T> + Send,
     ) -> PyResult<T> {
-        let (rows, columns) = (self.table.rows(), self.table.columns.len());
-        let by_pairs =
-            self.relation.missing_matches_any || self.relation.radii.iter().any(|&radius| radius > 0.0);
-        let per_cell = if by_pairs { 4 + rows / 64 } else { 1 };
-        let cost = (rows * (columns + 8)).saturating_mul(per_cell).saturating_mul(passes);
-        Call { threads: self.threads, cost, progress: progress.as_ref() }.run(py, |runtime| {
-            question(&reduction::Problem::new(&self.table, &self.relation, self.measure, runtime)?)
-        })
+        let scene = self.scene.get();
+        let Some(function) = &self.function else {
+            return scene.call(passes, progress.as_ref()).run(py, |runtime| {
+                question(&reduction::Problem::new(&scene.table, &scene.relation, self.objective, runtime)?)
+            });
+        };
+        // The user's function runs on the user's thread, where Python itself sees to Ctrl-C.
+        let raised = OnceLock::new();
+        let outcome = Call::PLAIN.run(py, |runtime| {
+            let loss_of = |subset: &[usize]| {
+                let loss = Python::attach(|py| {
+                    Call { progress: progress.as_ref(), ..Call::PLAIN }.poll(py, runtime.progress())?;
+                    function.call1(py, (subset,))?.extract(py)
+                });
+                loss.map_err(|error| {
+                    raised.get_or_init(|| error);
+                    Error::Interrupted
+                })
+            };
+            question(
+                &reduction::Problem::new(&scene.table, &scene.relation, self.objective, runtime)?
+                    .with_loss_function(&loss_of),
+            )
+        });
+        raised.into_inner().map_or(outcome, Err)
+    }
+
+    fn attributes(&self) -> usize {
+        self.scene.get().table.columns.len()
     }
 }
 
 #[pymethods]
 impl Problem {
-    /// `relation` is the radii, the scale, Minkowski's p, and whether missing cells match everything.
+    /// `measure` is a name, or a function from a list of attributes to their loss.
     #[new]
-    fn new(
-        columns: &Columns,
-        decision: &Decision,
-        relation: (PyReadonlyArray1<'_, f64>, String, f64, bool),
-        measure: &str,
-        threads: usize,
-    ) -> PyResult<Self> {
-        let (radii, scale, power, missing_matches_any) = relation;
-        Ok(Self {
-            table: Table::new(columns.0.clone(), decision.0.clone())?,
-            relation: Relation {
-                radii: radii.as_array().to_vec(),
-                scale: named(&Scale::NAMED, &scale)?,
-                power,
-                missing_matches_any,
-            },
-            measure: named(&Measure::NAMED, measure)?,
-            threads,
-        })
+    fn new(scene: Py<Scene>, measure: Bound<'_, PyAny>) -> PyResult<Self> {
+        if measure.is_callable() {
+            return Ok(Self { scene, objective: Measure::Entropy.into(), function: Some(measure.unbind()) });
+        }
+        let Scene { model, risks, .. } = *scene.get();
+        let objective =
+            Objective { measure: named(&Measure::NAMED, &measure.extract::<String>()?)?, model, risks };
+        Ok(Self { scene, objective, function: None })
     }
 
     fn reduce(
@@ -87,28 +124,9 @@ impl Problem {
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Outcome> {
         let options = Options { tolerance, max_size, include, start_from_core };
-        let passes = if start_from_core { self.table.columns.len() } else { 0 };
-        let (reduct, squashed) = self
-            .ask(py, 8 + passes, progress, |problem| Ok((problem.reduce(&options)?, problem.squashed())))?;
-        let mut before = reduct.empty_loss;
-        let steps = reduct.steps.iter().map(|step| {
-            let action = match step.action {
-                Action::Include => "include",
-                Action::Core => "core",
-                Action::Add => "add",
-                Action::Drop => "drop",
-            };
-            let gain = self.measure.difference(std::mem::replace(&mut before, step.loss), step.loss);
-            (action, step.attribute, self.measure.value(step.loss), gain)
-        });
-        Ok(Outcome {
-            steps: steps.collect(),
-            value: self.measure.value(reduct.loss),
-            empty_value: self.measure.value(reduct.empty_loss),
-            full_value: self.measure.value(reduct.full_loss),
-            attributes: reduct.attributes,
-            reached: reduct.reached,
-            squashed,
+        let passes = if start_from_core { self.attributes() } else { 0 };
+        self.ask(py, 8 + passes, progress, |problem| {
+            Ok(Outcome::new(problem.reduce(&options)?, problem.goal, problem.squashed()))
         })
     }
 
@@ -131,7 +149,7 @@ impl Problem {
     }
 
     fn core(&self, py: Python<'_>, progress: Option<Py<PyAny>>) -> PyResult<Vec<usize>> {
-        self.ask(py, 4 + self.table.columns.len(), progress, |problem| problem.core())
+        self.ask(py, 4 + self.attributes(), progress, |problem| problem.core())
     }
 
     fn is_reduct(

@@ -8,9 +8,9 @@ use crate::table::{Column, Weights};
 const APART: f64 = 2.0;
 
 pub struct Axis {
-    /// For each code, the first and last code within the radius.
+    /// For each code, the first and last code within the radius. A fuzzy relation has no use for it.
     pub reach: Vec<[u32; 2]>,
-    /// Where each code lies, in radii; NaN for the wild code. Kept only where gaps may add up.
+    /// Where each code lies, in radii; NaN for the wild code. Kept only where gaps may add up or be graded.
     pub positions: Vec<f64>,
     /// The code of missing cells, if they match everything. No other code's `reach` holds it.
     pub wild: Option<u32>,
@@ -22,22 +22,27 @@ pub struct Axis {
 
 impl Axis {
     pub(super) fn new(column: &Column, radius: f64, relation: &Relation, weights: &Weights) -> Self {
-        let ruler =
-            (radius > 0.0 && column.levels.len() > 1).then(|| Ruler::new(column, relation.scale, weights));
+        let apart = relation.fuzzy.map_or(APART, |fuzzy| fuzzy.similarity.horizon());
+        let ruler = (radius > 0.0 && column.levels.len() > 1)
+            .then(|| Ruler::new(column, relation.scale, relation.fuzzy.is_some(), weights));
         let mut positions = match &ruler {
-            Some(ruler) => positions(ruler, radius, column.levels.len()),
-            None => (0..column.levels.len()).map(|code| code as f64 * APART).collect(),
+            Some(ruler) => positions(ruler, radius, apart, column.levels.len()),
+            None => (0..column.levels.len()).map(|code| code as f64 * apart).collect(),
         };
         if column.has_missing {
-            positions.push(positions.last().map_or(0.0, |last| last + APART));
+            positions.push(positions.last().map_or(0.0, |last| last + apart));
         }
-        let mut reach = intervals(&positions);
-        let is_exact = reach.iter().all(|[first, last]| first == last);
+        let (mut reach, mut is_exact) = (Vec::new(), ruler.is_none());
+        if relation.fuzzy.is_none() {
+            reach = intervals(&positions);
+            is_exact = reach.iter().all(|[first, last]| first == last);
+        }
         let wild = column.missing_code().filter(|_| relation.missing_matches_any);
         if let Some(code) = wild {
-            (reach[code as usize], positions[code as usize]) = ([0, code], f64::NAN);
+            positions[code as usize] = f64::NAN;
+            reach.last_mut().into_iter().for_each(|reach| *reach = [0, code]);
         }
-        if relation.power.is_infinite() {
+        if relation.power.is_infinite() && relation.fuzzy.is_none() {
             positions = Vec::new();
         }
         Self { reach, positions, wild, is_exact, outlier: ruler.and_then(|ruler| ruler.outlier) }
@@ -45,14 +50,14 @@ impl Axis {
 }
 
 /// Long gaps are closed up, so that a far-off value costs its neighbors no precision.
-fn positions(ruler: &Ruler, radius: f64, levels: usize) -> Vec<f64> {
+fn positions(ruler: &Ruler, radius: f64, apart: f64, levels: usize) -> Vec<f64> {
     let unit = ruler.unit * radius;
     let (mut anchor, mut positions) = (0, vec![0.0; levels]);
     for level in 1..levels {
-        if ruler.gap(level - 1, level) < APART * unit {
+        if ruler.gap(level - 1, level) < apart * unit {
             positions[level] = positions[anchor] + ruler.gap(anchor, level) / unit;
         } else {
-            (anchor, positions[level]) = (level, positions[level - 1] + APART);
+            (anchor, positions[level]) = (level, positions[level - 1] + apart);
         }
     }
     positions

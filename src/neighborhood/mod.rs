@@ -3,9 +3,12 @@
 //!
 //! On one attribute a row's neighbors are an interval of codes (`axis`). Over several they are found in a
 //! tree (`tree`), and then counted for many candidates at once (`panel`). Where very many rows share
-//! their neighbors, a sliding window is quicker (`sweep`).
+//! their neighbors, a sliding window is quicker (`sweep`). Relations that grade nearness are in `fuzzy`.
 
 mod axis;
+mod finder;
+mod found;
+mod fuzzy;
 mod order;
 mod panel;
 mod rank;
@@ -15,9 +18,12 @@ mod sweep;
 mod tree;
 
 pub use axis::Axis;
+pub use finder::{Finder, Visit};
+pub use fuzzy::{Combine, Fuzzy, Similarity};
 pub use scale::Scale;
 
-use crate::relation::{RowLoss, Scorer};
+use crate::granularity::Granules;
+use crate::relation::{Loss, Scorer};
 use crate::runtime::{Result, Runtime};
 use crate::table::Table;
 
@@ -33,6 +39,8 @@ pub struct Relation {
     /// Minkowski's p, from 1 up; infinity is Chebyshev.
     pub power: f64,
     pub missing_matches_any: bool,
+    /// If given, gaps in radii are graded instead, and `power` plays no part.
+    pub fuzzy: Option<Fuzzy>,
 }
 
 impl Relation {
@@ -42,6 +50,7 @@ impl Relation {
             scale: Scale::None,
             power: f64::INFINITY,
             missing_matches_any: false,
+            fuzzy: None,
         }
     }
 }
@@ -52,37 +61,47 @@ pub struct Geometry<'a> {
     axes: Vec<Axis>,
     /// Minkowski's p, where gaps on several attributes add up at all.
     power: Option<f64>,
+    /// Unless it comes to the same as a crisp relation.
+    fuzzy: Option<Fuzzy>,
 }
 
 impl<'a> Geometry<'a> {
     /// Nothing where the relation is plainly equivalence, which needs no axes.
     pub fn new(table: &'a Table, relation: &Relation, runtime: &Runtime) -> Result<Option<Self>> {
         let attributes = || table.columns.iter().zip(relation.radii.iter().copied());
-        if attributes()
-            .all(|(column, radius)| radius == 0.0 && !(column.has_missing && relation.missing_matches_any))
+        let averages = relation.fuzzy.is_some_and(|fuzzy| fuzzy.combine == Combine::Mean);
+        let is_graded = averages || relation.radii.iter().any(|&radius| radius > 0.0);
+        if !is_graded && attributes().all(|(column, _)| !(column.has_missing && relation.missing_matches_any))
         {
             return Ok(None);
         }
+        let relation = &Relation { fuzzy: relation.fuzzy.filter(|_| is_graded), ..relation.clone() };
         let cost = table.rows() * table.columns.len() * 8;
         let axes = runtime.map(cost, attributes(), |(column, radius)| {
             Ok(Axis::new(column, radius, relation, table.weights()))
         })?;
         let gaps_add_up = relation.power.is_finite() && axes.iter().filter(|axis| !axis.is_exact).count() > 1;
-        Ok(Some(Self { table, axes, power: gaps_add_up.then_some(relation.power) }))
+        Ok(Some(Self { table, axes, power: gaps_add_up.then_some(relation.power), fuzzy: relation.fuzzy }))
     }
 
     pub fn axes(&self) -> &[Axis] {
         &self.axes
     }
 
-    /// Whether no two different codes are neighbors, so that this is equivalence after all.
-    pub fn is_equivalence(&self) -> bool {
-        self.axes.iter().all(|axis| axis.is_exact && axis.wild.is_none())
+    pub fn granules(&self) -> Granules {
+        match self.fuzzy {
+            Some(Fuzzy { combine: Combine::Mean, .. }) => Granules::Averaged,
+            Some(_) => Granules::Fuzzy,
+            None if self.axes.iter().all(|axis| axis.is_exact && axis.wild.is_none()) => Granules::Blocks,
+            None => Granules::Overlapping,
+        }
     }
 
-    pub fn scorer(&'a self, loss: &'a dyn RowLoss, runtime: &'a Runtime) -> Box<dyn Scorer + 'a> {
+    pub fn scorer(&'a self, loss: &'a dyn Loss, runtime: &'a Runtime) -> Box<dyn Scorer + 'a> {
         let widths = self.table.columns.iter().map(|column| column.width());
-        if widths.fold(self.table.decision.class_count, usize::max) < runtime.grain(1 << 16).max(8) {
+        if let Some(fuzzy) = self.fuzzy {
+            Box::new(fuzzy::FuzzyScorer::new(self, fuzzy, loss, runtime))
+        } else if widths.fold(self.table.decision.class_count, usize::max) < runtime.grain(1 << 16).max(8) {
             Box::new(scorer::Neighborhood::<u16>::new(self, loss, runtime))
         } else {
             Box::new(scorer::Neighborhood::<u32>::new(self, loss, runtime))

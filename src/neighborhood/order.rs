@@ -77,6 +77,6 @@ impl Halving<'_> {
             (least, greatest) = (least.min(code), greatest.max(code));
             *word = u64::from(code) << 32 | *word & 0xffff_ffff;
         });
-        self.geometry.axes[attribute].reach[least as usize][1] < greatest
+        self.geometry.axes[attribute].reach.get(least as usize).map_or(least, |reach| reach[1]) < greatest
     }
 }

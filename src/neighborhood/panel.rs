@@ -6,9 +6,9 @@ use fearless_simd::{f64x8, i64x8, mask64x8, prelude::*, u64x8};
 use fearless_simd_macros::simd;
 
 use super::Geometry;
+use super::found::{Group, Groups};
 use super::rank::Rank;
-use super::tree::{Found, Neighbors};
-use crate::relation::add_where;
+use crate::relation::{Lanes, add_where};
 use crate::runtime::{Line, Result, Runtime};
 use crate::table::{Weights, with_codes};
 
@@ -69,34 +69,34 @@ impl Panel {
 }
 
 /// What to count around one row.
-pub struct Question<'a, R> {
+pub struct Question<'a> {
     pub row: u32,
-    pub neighbors: &'a Neighbors<R>,
+    pub groups: Groups<'a>,
     pub weights: &'a Weights,
     /// If given, these lanes are asked only whether any neighbor of another class is left.
     pub purity_of: Option<u64>,
 }
 
-/// Writes, for each lane, the mass of the row's own class and of the others that stay neighbors.
+/// Writes the mass of each group that stays a neighbor into its `counts`, from lane `first_lane` on.
 #[simd]
 pub fn count<S: Simd, R: Rank>(
     simd: S,
     panel: &Panel,
-    question: &Question<R>,
-    own: &mut [f64],
-    other: &mut [f64],
+    question: &Question,
+    counts: &mut [Lanes],
+    first_lane: usize,
 ) {
     let row = question.row as usize;
     match panel {
         Panel::Positions(lines) => {
-            answer(simd, &Near { lines, center: lines[row].load(simd) }, question, own, other)
+            answer(simd, &Near { lines, center: lines[row].load(simd) }, question, counts, first_lane)
         }
         Panel::Ranks { codes, first, span, has_wild } => {
             let (first, span) = (first[row].load(simd), span[row].load(simd));
             if *has_wild {
-                answer(simd, &Within::<S, R, true> { codes, first, span }, question, own, other);
+                answer(simd, &Within::<S, R, true> { codes, first, span }, question, counts, first_lane);
             } else {
-                answer(simd, &Within::<S, R, false> { codes, first, span }, question, own, other);
+                answer(simd, &Within::<S, R, false> { codes, first, span }, question, counts, first_lane);
             }
         }
     }
@@ -108,7 +108,7 @@ trait Test<S: Simd> {
     /// What the test needs to know of a neighbor besides its row.
     type Extra: Copy;
 
-    fn extras(found: &Found) -> &[Self::Extra];
+    fn extras(group: Group<'_>) -> &[Self::Extra];
     fn stays(&self, simd: S, row: u32, extra: Self::Extra) -> <Self::Counter as SimdBase<S>>::Mask;
     fn to_mass(count: <Self::Counter as SimdBase<S>>::Element) -> i64;
 }
@@ -124,8 +124,8 @@ impl<S: Simd, R: Rank, const WILD: bool> Test<S> for Within<'_, S, R, WILD> {
     type Extra = u32;
 
     #[inline(always)]
-    fn extras(found: &Found) -> &[u32] {
-        found.rows()
+    fn extras(group: Group<'_>) -> &[u32] {
+        group.rows
     }
 
     #[inline(always)]
@@ -151,8 +151,8 @@ impl<S: Simd> Test<S> for Near<'_, S> {
     type Extra = f64;
 
     #[inline(always)]
-    fn extras(found: &Found) -> &[f64] {
-        found.leeway()
+    fn extras(group: Group<'_>) -> &[f64] {
+        group.leeway
     }
 
     #[inline(always)]
@@ -168,31 +168,42 @@ impl<S: Simd> Test<S> for Near<'_, S> {
 }
 
 #[inline(always)]
-fn answer<S: Simd, T: Test<S>, R>(
+fn answer<S: Simd, T: Test<S>>(
     simd: S,
     test: &T,
-    question: &Question<R>,
-    own: &mut [f64],
-    other: &mut [f64],
+    question: &Question,
+    counts: &mut [Lanes],
+    first_lane: usize,
 ) {
-    let Question { row, neighbors, weights, purity_of } = *question;
-    let (own, other) = (&mut own[..T::Counter::LEN], &mut other[..T::Counter::LEN]);
+    let Question { row, groups, weights, purity_of } = *question;
+    let lanes = first_lane..first_lane + T::Counter::LEN;
     if let Some(wanted) = purity_of {
-        let mixed = any_stays(simd, test, &neighbors.enemies, wanted);
+        let (mixed, other) = (any_stays(simd, test, groups.enemies, wanted), &mut counts[1][lanes]);
         for (part, eight) in other.chunks_exact_mut(8).enumerate() {
             let mixed = mask64x8::from_bitmask(simd, mixed >> (8 * part) & 0xff);
             mixed.select(f64x8::splat(simd, 1.0), f64x8::splat(simd, 0.0)).store_slice(eight);
         }
     } else {
-        mass_staying(simd, test, &neighbors.friends, weights, weights.common_mass_in_class_of(row), own);
-        mass_staying(simd, test, &neighbors.enemies, weights, weights.common_mass(), other);
+        mass_staying(
+            simd,
+            test,
+            groups.friends,
+            weights,
+            weights.common_mass_in_class_of(row),
+            &mut counts[0][lanes.clone()],
+        );
+        let mut start = 0;
+        for (&end, counts) in groups.ends.iter().zip(&mut counts[1..]) {
+            let group = groups.enemies.part(std::mem::replace(&mut start, end)..end);
+            mass_staying(simd, test, group, weights, weights.common_mass(), &mut counts[lanes.clone()]);
+        }
     }
 }
 
 #[inline(always)]
-fn any_stays<S: Simd, T: Test<S>>(simd: S, test: &T, found: &Found, wanted: u64) -> u64 {
+fn any_stays<S: Simd, T: Test<S>>(simd: S, test: &T, found: Group, wanted: u64) -> u64 {
     let mut lanes = 0;
-    for (rows, extras) in found.rows().chunks(32).zip(T::extras(found).chunks(32)) {
+    for (rows, extras) in found.rows.chunks(32).zip(T::extras(found).chunks(32)) {
         let mut any = <T::Counter as SimdBase<S>>::Mask::splat(simd, false);
         for (&row, &extra) in rows.iter().zip(extras) {
             any |= test.stays(simd, row, extra);
@@ -210,12 +221,12 @@ fn any_stays<S: Simd, T: Test<S>>(simd: S, test: &T, found: &Found, wanted: u64)
 fn mass_staying<S: Simd, T: Test<S>>(
     simd: S,
     test: &T,
-    found: &Found,
+    found: Group,
     weights: &Weights,
     common: Option<i64>,
     out: &mut [f64],
 ) {
-    let (rows, extras, lanes) = (found.rows(), T::extras(found), T::Counter::LEN);
+    let (rows, extras, lanes) = (found.rows, T::extras(found), T::Counter::LEN);
     let mut masses = [0; 32];
     if let Some(mass) = common {
         const COUNTER_ROWS: usize = u16::MAX as usize;

@@ -33,23 +33,27 @@ pub struct Ruler<'a> {
 }
 
 impl<'a> Ruler<'a> {
-    pub fn new(column: &'a Column, scale: Scale, weights: &Weights) -> Self {
+    /// `by_deviation` makes the automatic scale that of a fuzzy relation.
+    pub fn new(column: &'a Column, scale: Scale, by_deviation: bool, weights: &Weights) -> Self {
         let by_value = |unit| Self { column, ranks: None, unit, outlier: None };
-        let range = column.half_gap(0, column.levels.len() - 1);
+        let by_range = by_value(column.half_gap(0, column.levels.len() - 1));
         match scale {
             Scale::None => by_value(0.5),
-            Scale::Range => by_value(range),
-            Scale::Std => by_value(
-                range * Spread::new(column, weights).deviation(|level| column.half_gap(0, level) / range),
-            ),
+            Scale::Range => by_range,
+            Scale::Std => by_range.standardized(&Spread::new(column, weights)),
             Scale::Rank => Spread::new(column, weights).by_rank(),
             Scale::Auto => {
                 let spread = Spread::new(column, weights);
-                spread
+                let ruler = spread
                     .outlier()
-                    .map_or(by_value(range), |level| Self { outlier: Some(level), ..spread.by_rank() })
+                    .map_or(by_range, |level| Self { outlier: Some(level), ..spread.by_rank() });
+                if by_deviation { ruler.standardized(&spread) } else { ruler }
             }
         }
+    }
+
+    fn standardized(self, spread: &Spread) -> Self {
+        Self { unit: self.unit * spread.deviation(|level| self.gap(0, level) / self.unit), ..self }
     }
 
     #[inline]

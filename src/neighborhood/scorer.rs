@@ -5,12 +5,16 @@ use std::sync::OnceLock;
 
 use fearless_simd::dispatch;
 
+use super::found::{ByClass, Groups};
 use super::panel::{self, Panel, Question};
 use super::rank::Rank;
 use super::sweep::Crowd;
 use super::tree::{self, Neighbors, Tree};
 use super::{Geometry, order};
-use crate::relation::{Cells, Equivalence, LANES, RowLoss, Scorer, Splitter, Tallies, Totals, shared_prefix};
+use crate::relation::{
+    Cells, Equivalence, Granule, LANES, Loss, Needs, Scorer, Splitter, Subject, Tallies, Totals,
+    shared_prefix,
+};
 use crate::runtime::{Result, Runtime};
 use crate::table::Member;
 
@@ -23,7 +27,7 @@ const CANDIDATES_PER_TASK: usize = 8 * LANES;
 
 pub struct Neighborhood<'a, R> {
     geometry: &'a Geometry<'a>,
-    loss: &'a dyn RowLoss,
+    loss: &'a dyn Loss,
     runtime: &'a Runtime,
     added: Vec<usize>,
     /// For each row, a number of added attributes that is known to leave it no neighbor of another class.
@@ -43,12 +47,12 @@ struct Round<'a, R> {
 
 impl<R> Round<'_, R> {
     fn is_over(&self) -> bool {
-        self.totals.loss(self.candidates[0]) > self.ceiling
+        self.totals.exceeds(self.candidates[0], self.ceiling)
     }
 }
 
 impl<'a, R: Rank> Neighborhood<'a, R> {
-    pub fn new(geometry: &'a Geometry<'a>, loss: &'a dyn RowLoss, runtime: &'a Runtime) -> Self {
+    pub fn new(geometry: &'a Geometry<'a>, loss: &'a dyn Loss, runtime: &'a Runtime) -> Self {
         let panels =
             (0..geometry.axes.len().div_ceil(panel::lanes::<R>(geometry))).map(|_| OnceLock::new()).collect();
         let settled_by = vec![u32::MAX; geometry.table.rows()];
@@ -63,22 +67,22 @@ impl<'a, R: Rank> Neighborhood<'a, R> {
         ceiling: f64,
     ) -> Result<(Vec<f64>, Vec<u32>)> {
         let Self { geometry, runtime, .. } = *self;
+        let totals = Totals::new(self.loss, geometry.axes.len());
         let known = shared_prefix(attributes, &self.added) as u32;
         let is_open = |member: &Member| self.settled_by[member.row as usize] > known;
         // A settled row is nobody's enemy, but it still counts among the friends of open ones.
         let all = (0..geometry.table.rows() as u32).map(|row| geometry.table.member(row));
         let mut members: Vec<Member> =
-            all.filter(|member| !self.loss.needs_only_purity() || is_open(member)).collect();
+            all.filter(|member| self.loss.demands().needs != Needs::Purity || is_open(member)).collect();
         let mut open: Vec<Member> = members.iter().copied().filter(is_open).collect();
         if open.is_empty() || candidates.is_empty() {
-            return Ok((vec![0.0; candidates.len()], Vec::new()));
+            return Ok((totals.losses(candidates), Vec::new()));
         }
 
         let (crowds, crowd_of) = self.crowds(attributes, &mut open)?;
         if open.len() >= runtime.grain(WORTH_ORDERING) {
             order::arrange(geometry, attributes, &mut members, R::PER_LINE, runtime)?;
         }
-        let totals = Totals::new(self.loss, geometry.axes.len());
         let round = Round {
             tree: Tree::<R>::new(geometry, attributes, &members, runtime)?,
             candidates,
@@ -117,13 +121,13 @@ impl<'a, R: Rank> Neighborhood<'a, R> {
         }
         let mut found = Neighbors::default();
         dispatch!(runtime.level, simd => tree::find(simd, &round.tree, member, true, &mut found));
-        if found.enemies.rows().is_empty() {
+        if found.enemies.rows().is_empty() && self.loss.demands().skips_pure {
             return Ok(());
         }
         let rows = found.friends.rows().iter().chain(found.enemies.rows());
         let crowd = Crowd::new(rows.map(|&row| geometry.table.member(row)), in_crowd);
         runtime.map(crowd.cost() * round.candidates.len(), round.candidates, |&candidate| {
-            round.totals.add([(candidate, crowd.score(geometry, candidate, self.loss))]);
+            round.totals.add(candidate, &crowd.score(geometry, candidate, self.loss));
             Ok(())
         })?;
         Ok(())
@@ -175,34 +179,59 @@ impl<'a, R: Rank> Neighborhood<'a, R> {
         panels: &[(usize, &Panel, u64)],
     ) -> Result<Vec<u32>> {
         let Self { geometry, loss, runtime, .. } = *self;
-        let (weights, lanes, only_purity) =
-            (geometry.table.weights(), panel::lanes::<R>(geometry), loss.needs_only_purity());
+        let (table, lanes, demands) = (geometry.table, panel::lanes::<R>(geometry), loss.demands());
+        let (only_purity, every_class) = (demands.needs == Needs::Purity, demands.needs == Needs::EveryClass);
         let sets = panels.chunks(LANES / lanes);
-        let mut tallies = vec![Tallies::default(); sets.len()];
+        let mut sums = vec![Tallies::default(); sets.len() * demands.sums];
         let (mut neighbors, mut cells, mut settled) = (Neighbors::default(), Cells::default(), Vec::new());
+        let (mut by_class, mut granule) =
+            (ByClass::new(if every_class { table.decision.class_count } else { 0 }), Vec::new());
         for &member in members {
             runtime.check()?;
             dispatch!(runtime.level, simd => tree::find(simd, &round.tree, member, !only_purity, &mut neighbors));
-            if neighbors.enemies.rows().is_empty() {
+            let (friends, enemies) = (neighbors.friends.group(), neighbors.enemies.group());
+            if enemies.rows.is_empty() && demands.skips_pure {
                 settled.push(member.row);
                 continue;
             }
-            cells.rows.fill(weights.mass(member.row) as f64);
-            for (set, tallies) in sets.clone().zip(&mut tallies) {
-                let slots = cells.own.chunks_mut(lanes).zip(cells.other.chunks_mut(lanes));
-                for (&(_, panel, wanted), (own, other)) in set.iter().zip(slots) {
-                    let purity_of = only_purity.then_some(wanted);
-                    let question = Question { row: member.row, neighbors: &neighbors, weights, purity_of };
-                    dispatch!(runtime.level, simd => panel::count(simd, panel, &question, own, other));
+            let (mass, all) = (table.weights().mass(member.row) as f64, [enemies.rows.len()]);
+            let groups = if every_class {
+                by_class.sort(member.class, enemies, &table.decision.classes);
+                granule.resize(by_class.places.classes.len(), [0.0; LANES]);
+                by_class.groups(friends)
+            } else {
+                cells.rows.fill(mass * demands.stake(member.class));
+                Groups { friends, enemies, ends: &all }
+            };
+            for (set, sums) in sets.clone().zip(sums.chunks_mut(demands.sums)) {
+                let counts = if every_class { &mut granule[..] } else { &mut cells.counts };
+                for (&(_, panel, wanted), first_lane) in set.iter().zip((0..).step_by(lanes)) {
+                    let question = Question {
+                        row: member.row,
+                        groups,
+                        weights: table.weights(),
+                        purity_of: only_purity.then_some(wanted),
+                    };
+                    dispatch!(runtime.level, simd => panel::count::<_, R>(simd, panel, &question, counts, first_lane));
                 }
-                loss.add(&cells, set.len() * lanes, tallies);
+                if every_class {
+                    let (classes, subject) = (&by_class.places.classes, Subject::Rows { place: 0, mass });
+                    loss.add_granules(
+                        &Granule { classes, counts, nearest: None, subject },
+                        set.len() * lanes,
+                        sums,
+                    );
+                } else {
+                    loss.add_cells(&cells, set.len() * lanes, &mut sums[0]);
+                }
             }
         }
-        let attributes = panels.iter().flat_map(|&(first, _, wanted)| {
-            (0..lanes).map(move |lane| (wanted >> lane & 1 == 1).then_some(first + lane))
-        });
-        let parts = attributes.zip(tallies.iter().flat_map(Tallies::lanes));
-        round.totals.add(parts.filter_map(|(attribute, tally)| Some((attribute?, tally))));
+        for (set, sums) in sets.zip(sums.chunks(demands.sums)) {
+            for (&(first, _, wanted), first_lane) in set.iter().zip((0..).step_by(lanes)) {
+                let wanted = (0..lanes).filter(|lane| wanted >> lane & 1 == 1);
+                round.totals.add_lanes(wanted.map(|lane| (first_lane + lane, first + lane)), sums);
+            }
+        }
         Ok(settled)
     }
 }

@@ -2,9 +2,10 @@
 
 use std::marker::PhantomData;
 
-use fearless_simd::{f64x8, mask32x16, mask64x8, prelude::*, u32x16};
+use fearless_simd::{f64x8, prelude::*};
 use fearless_simd_macros::simd;
 
+use super::found::Found;
 use super::rank::Rank;
 use super::{Geometry, REACH};
 use crate::runtime::{Line, Result, Runtime};
@@ -35,48 +36,6 @@ pub struct Tree<'a, R> {
     /// For each leaf, the positions of its rows on each of `gapped`.
     positions: Vec<Line>,
     rank: PhantomData<R>,
-}
-
-/// A list of rows that is filled a vector at a time.
-#[derive(Default)]
-pub struct Found {
-    rows: Vec<u32>,
-    leeway: Vec<f64>,
-    count: usize,
-}
-
-impl Found {
-    pub fn rows(&self) -> &[u32] {
-        &self.rows[..self.count]
-    }
-
-    /// Where gaps add up: how far each row may be on one more attribute and still be a neighbor.
-    pub fn leeway(&self) -> &[f64] {
-        &self.leeway[..self.count]
-    }
-
-    #[inline(always)]
-    fn push<S: Simd>(&mut self, simd: S, rows: &[u32], leeway: Option<&[f64]>, lanes: u64) {
-        if self.rows.len() < self.count + 64 {
-            self.rows.resize(2 * self.count + 256, 0);
-            self.leeway.resize(leeway.map_or(0, |_| self.rows.len()), 0.0);
-        }
-        if let Some(leeway) = leeway {
-            let mut end = self.count;
-            for (part, eight) in leeway.chunks_exact(8).enumerate() {
-                let kept = lanes >> (8 * part) & 0xff;
-                let packed = f64x8::from_slice(simd, eight).compress(mask64x8::from_bitmask(simd, kept));
-                packed.store_slice(&mut self.leeway[end..end + 8]);
-                end += kept.count_ones() as usize;
-            }
-        }
-        for (part, sixteen) in rows.chunks_exact(16).enumerate() {
-            let kept = lanes >> (16 * part) & 0xffff;
-            let packed = u32x16::from_slice(simd, sixteen).compress(mask32x16::from_bitmask(simd, kept));
-            packed.store_slice(&mut self.rows[self.count..self.count + 16]);
-            self.count += kept.count_ones() as usize;
-        }
-    }
 }
 
 /// The answer to a query, and its working memory.
@@ -244,7 +203,8 @@ pub fn find<S: Simd, R: Rank>(
         std::mem::swap(nodes, children);
     }
 
-    (friends.count, enemies.count) = (0, 0);
+    friends.clear();
+    enemies.clear();
     let own_class = R::Vector::<S>::splat(simd, R::of(member.class));
     let mut leeway = [0.0; 32];
     for &leaf in &*nodes {

@@ -1,13 +1,15 @@
 //! The search for a reduct, and questions about subsets of attributes.
 
+mod function;
 mod search;
 mod significance;
 #[cfg(test)]
 mod tests;
 
+pub use function::LossFunction;
 pub use search::{Action, Options, Reduct, Step};
 
-use crate::granularity::{Loss, Measure};
+use crate::granularity::{Goal, Granules, Objective, Terms};
 use crate::neighborhood::{Geometry, Relation};
 use crate::relation::{Equivalence, Scorer};
 use crate::runtime::{Result, Runtime};
@@ -16,8 +18,10 @@ use crate::table::Table;
 /// A table under one relation and one measure. Attributes are positions in the table.
 pub struct Problem<'a> {
     table: &'a Table,
-    measure: Measure,
-    loss: Loss,
+    pub goal: Goal,
+    terms: Terms,
+    /// Stands in for `terms`, if given.
+    loss_function: Option<LossFunction<'a>>,
     geometry: Option<Geometry<'a>>,
     runtime: &'a Runtime,
 }
@@ -26,12 +30,25 @@ impl<'a> Problem<'a> {
     pub fn new(
         table: &'a Table,
         relation: &Relation,
-        measure: Measure,
+        objective: Objective,
         runtime: &'a Runtime,
     ) -> Result<Self> {
-        let (loss, geometry) =
-            (Loss::new(measure, table.weights(), runtime), Geometry::new(table, relation, runtime)?);
-        Ok(Self { table, measure, loss, geometry, runtime })
+        let geometry = Geometry::new(table, relation, runtime)?;
+        let granules = geometry.as_ref().map_or(Granules::Blocks, Geometry::granules);
+        let terms = Terms::new(objective, granules, &table.decision.class_masses, runtime)?;
+        Ok(Self {
+            table,
+            goal: terms.goal(table.weights().sample_size),
+            terms,
+            loss_function: None,
+            geometry,
+            runtime,
+        })
+    }
+
+    /// The same table, judged by a loss of the caller's own.
+    pub fn with_loss_function(self, function: LossFunction<'a>) -> Self {
+        Self { goal: Goal::UNKNOWN, loss_function: Some(function), ..self }
     }
 
     /// Each attribute that the automatic scale found squashed, with the first row of its extreme value.
@@ -45,26 +62,26 @@ impl<'a> Problem<'a> {
     pub fn evaluate(&self, subsets: &[Vec<usize>]) -> Result<Vec<f64>> {
         let losses =
             self.losses_of(&*self.scorer(), subsets, "evaluating subsets", |subset| subset.clone())?;
-        Ok(losses.into_iter().map(|loss| self.measure.value(loss)).collect())
+        Ok(losses.into_iter().map(|loss| self.goal.value(loss)).collect())
     }
 
     fn attributes(&self) -> Vec<usize> {
         (0..self.table.columns.len()).collect()
     }
 
-    fn overlapping_granules(&self) -> Option<&Geometry<'a>> {
-        self.geometry.as_ref().filter(|geometry| !geometry.is_equivalence())
-    }
-
-    fn is_monotone(&self) -> bool {
-        self.measure.is_monotone(self.overlapping_granules().is_none())
-    }
-
     fn scorer(&self) -> Box<dyn Scorer + '_> {
-        match self.overlapping_granules() {
-            Some(geometry) => geometry.scorer(&self.loss, self.runtime),
-            None => Box::new(Equivalence::new(self.table, &self.loss, self.runtime)),
+        match (self.loss_function, &self.geometry) {
+            (Some(function), _) => Box::new(function::FunctionScorer::new(function)),
+            (_, Some(geometry)) if geometry.granules() != Granules::Blocks => {
+                geometry.scorer(&self.terms, self.runtime)
+            }
+            _ => Box::new(Equivalence::new(self.table, &self.terms, self.runtime)),
         }
+    }
+
+    /// Whether no further attribute can change a `loss`, as it is the least there is.
+    fn is_final(&self, loss: f64) -> bool {
+        self.goal.floor == Some(loss)
     }
 
     /// The loss of the subset that each item stands for.

@@ -1,7 +1,7 @@
 //! The one search: add the best attribute until the target is reached, then drop what is not needed.
 
 use super::{Problem, without};
-use crate::granularity::Measure;
+use crate::granularity::Goal;
 use crate::relation::Scorer;
 use crate::runtime::{Error, Result};
 
@@ -44,7 +44,7 @@ pub struct Reduct {
 
 #[derive(Clone, Copy)]
 struct Target {
-    measure: Measure,
+    goal: Goal,
     tolerance: f64,
     empty_loss: f64,
 }
@@ -52,7 +52,7 @@ struct Target {
 impl Target {
     /// The greatest loss that reaches the target, were `full_loss` that of all attributes. It rises with it.
     fn ceiling(self, full_loss: f64) -> f64 {
-        self.measure.with_slack(full_loss + self.tolerance * (self.empty_loss - full_loss).max(0.0))
+        self.goal.with_slack(full_loss + self.tolerance * (self.empty_loss - full_loss).max(0.0))
     }
 }
 
@@ -92,7 +92,7 @@ impl Problem<'_> {
             search.prune(options.include.len(), search.target.ceiling(full_loss))?;
         }
         let loss =
-            if self.measure.difference(search.loss(), full_loss) == 0.0 { full_loss } else { search.loss() };
+            if self.goal.difference(search.loss(), full_loss) == 0.0 { full_loss } else { search.loss() };
         let Search { chosen: attributes, steps, target, .. } = search;
         Ok(Reduct { attributes, steps, loss, empty_loss: target.empty_loss, full_loss, reached })
     }
@@ -123,7 +123,7 @@ impl Problem<'_> {
 impl<'a> Search<'a> {
     fn new(problem: &'a Problem<'a>, tolerance: f64) -> Result<Self> {
         let scorer = problem.scorer();
-        let target = Target { measure: problem.measure, tolerance, empty_loss: scorer.loss_of(&[])? };
+        let target = Target { goal: problem.goal, tolerance, empty_loss: scorer.loss_of(&[])? };
         Ok(Self { problem, scorer, target, chosen: Vec::new(), steps: Vec::new(), full_loss: None })
     }
 
@@ -135,7 +135,7 @@ impl<'a> Search<'a> {
     fn full_loss(&mut self) -> Result<f64> {
         let loss = match self.full_loss {
             Some(known) => known,
-            None if self.loss() == 0.0 => 0.0,
+            None if self.problem.is_final(self.loss()) => self.loss(),
             None => self.scorer.loss_of(&[&self.chosen[..], &self.problem.outside(&self.chosen)].concat())?,
         };
         Ok(*self.full_loss.insert(loss))
@@ -152,21 +152,23 @@ impl<'a> Search<'a> {
     /// Goes on even when nothing gains: on XOR no single attribute does.
     fn grow(&mut self, max_size: usize) -> Result<()> {
         let Self { problem, target, .. } = *self;
-        if !problem.is_monotone() {
+        if !problem.goal.is_monotone {
             problem.runtime.report("measuring all attributes", 0, None);
             self.full_loss()?;
         }
-        while self.loss() > target.ceiling(self.full_loss.unwrap_or(0.0)) && self.chosen.len() < max_size {
+        while self.loss() > target.ceiling(self.full_loss.or(problem.goal.floor).unwrap_or(0.0))
+            && self.chosen.len() < max_size
+        {
             problem.runtime.report("adding attributes", self.chosen.len(), None);
             let candidates = problem.outside(&self.chosen);
             let losses = self.scorer.losses_with(&candidates)?;
             let least = losses.iter().copied().fold(f64::INFINITY, f64::min);
-            let Some(best) = losses.iter().position(|&loss| loss <= problem.measure.with_slack(least)) else {
+            let Some(best) = losses.iter().position(|&loss| loss <= problem.goal.with_slack(least)) else {
                 break;
             };
             // Under a monotone measure all attributes do at least as well as the best candidate, so a
             // clear gain shows that the target is not yet reached.
-            if self.loss() <= problem.measure.with_slack(target.ceiling(least))
+            if self.loss() <= problem.goal.with_slack(target.ceiling(least))
                 && self.loss() <= target.ceiling(self.full_loss()?)
             {
                 break;
@@ -199,7 +201,9 @@ impl<'a> Search<'a> {
                 }
             }
             // Only a measure that can fall as attributes go may now spare one that it needed before.
-            let may_fall = !self.problem.is_monotone() && ceiling > self.problem.measure.with_slack(0.0);
+            let goal = self.problem.goal;
+            let may_fall =
+                !goal.is_monotone && goal.floor.is_none_or(|floor| ceiling > goal.with_slack(floor));
             if self.chosen.len() == before || !may_fall {
                 return Ok(());
             }

@@ -15,11 +15,11 @@ impl Problem<'_> {
         let outside = self.outside(subset);
         if !outside.is_empty() {
             for (&attribute, with) in outside.iter().zip(scorer.losses_with(&outside)?) {
-                significance[attribute] = self.measure.difference(loss, with);
+                significance[attribute] = self.goal.difference(loss, with);
             }
         }
         for (attribute, without) in self.losses_without_each(&*scorer, subset, loss)? {
-            significance[attribute] = self.measure.difference(without, loss);
+            significance[attribute] = self.goal.difference(without, loss);
         }
         Ok(significance)
     }
@@ -41,7 +41,7 @@ impl Problem<'_> {
         subset: &[usize],
         loss: f64,
     ) -> Result<Vec<(usize, f64)>> {
-        let groups_tell = self.is_monotone() || loss == 0.0;
+        let groups_tell = self.goal.is_monotone || self.is_final(loss);
         let size = if groups_tell { subset.len().div_ceil(4).max(1) } else { 1 };
         let mut groups: Vec<_> =
             (0..subset.len()).step_by(size).map(|start| start..subset.len().min(start + size)).collect();
@@ -53,7 +53,7 @@ impl Problem<'_> {
             for (group, without) in std::mem::take(&mut groups).into_iter().zip(losses) {
                 if group.len() == 1 {
                     found.push((subset[group.start], without));
-                } else if self.measure.difference(without, loss) != 0.0 {
+                } else if self.goal.difference(without, loss) != 0.0 {
                     let middle = group.start.midpoint(group.end);
                     groups.extend([group.start..middle, middle..group.end]);
                 }

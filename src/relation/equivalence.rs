@@ -2,17 +2,19 @@
 
 use std::ops::Range;
 
-use super::counts::{Batch, RowLoss, Totals};
+use super::counts::Loss;
 use super::partition::{Block, Partition, lots};
-use super::split::{Splitter, class_runs, is_mixed};
+use super::split::{Splitter, is_mixed};
+use super::tally::Tally;
 use super::tiles::{self, Tile};
+use super::totals::{Batch, Totals};
 use super::{Scorer, shared_prefix, wide};
 use crate::runtime::{Result, Runtime};
 use crate::table::{Member, Table};
 
 pub struct Equivalence<'a> {
     table: &'a Table,
-    loss: &'a dyn RowLoss,
+    loss: &'a dyn Loss,
     runtime: &'a Runtime,
     added: Vec<usize>,
     partition: Partition,
@@ -26,65 +28,19 @@ enum Task<'a> {
 }
 
 impl<'a> Equivalence<'a> {
-    pub fn new(table: &'a Table, loss: &'a dyn RowLoss, runtime: &'a Runtime) -> Self {
+    pub fn new(table: &'a Table, loss: &'a dyn Loss, runtime: &'a Runtime) -> Self {
         Self {
             table,
             loss,
             runtime,
             added: Vec::new(),
-            partition: Partition::new(&table.decision),
+            partition: Partition::new(&table.decision, loss.demands().skips_pure),
             plan: None,
         }
     }
-}
 
-impl Scorer for Equivalence<'_> {
-    fn add(&mut self, attribute: usize) -> Result<()> {
-        self.added.push(attribute);
-        self.partition.refine(&self.table.columns[attribute], self.runtime)
-    }
-
-    fn losses_with(&mut self, candidates: &[usize]) -> Result<Vec<f64>> {
-        let Self { table, loss, runtime, .. } = *self;
-        let (tiles, alone) = match &mut self.plan {
-            Some(plan) => plan,
-            empty => empty.insert(tiles::plan(table, runtime)?),
-        };
-        let Partition { members, open, .. } = &self.partition;
-        let mut wanted = vec![false; table.columns.len()];
-        candidates.iter().for_each(|&attribute| wanted[attribute] = true);
-
-        // Many tiles are tasks enough, and a whole tile stays in one core's cache.
-        let lots: Vec<&[Block]> = if tiles.len() >= 64 { vec![open] } else { lots(open, runtime).collect() };
-        let alone =
-            alone.iter().filter(|&&attribute| wanted[attribute]).map(|&attribute| Task::Alone(attribute));
-        let tiled = tiles.iter().flat_map(|tile| lots.iter().map(move |blocks| Task::Tile(tile, blocks)));
-        let cost = (self.partition.open_rows() + 200 * open.len()) * table.columns.len().div_ceil(32);
-        let totals = Totals::new(loss, table.columns.len());
-        runtime.map(cost, alone.chain(tiled), |task| {
-            match task {
-                Task::Tile(tile, blocks) => {
-                    let tallies = tile.score(members, blocks, table.weights(), loss, runtime)?;
-                    totals.add(tile.attributes.iter().copied().zip(tallies.lanes()));
-                }
-                Task::Alone(attribute) => {
-                    let tally = wide::score(
-                        &table.columns[attribute],
-                        members,
-                        open,
-                        table.weights(),
-                        loss,
-                        runtime,
-                    )?;
-                    totals.add([(attribute, tally)]);
-                }
-            }
-            Ok(())
-        })?;
-        Ok(totals.losses(candidates))
-    }
-
-    fn loss_within(&self, subset: &[usize], ceiling: f64) -> Result<f64> {
+    /// The sums of `subset`, or, once its loss is sure to be above `ceiling`, a part of them that shows it.
+    pub fn sums_within(&self, subset: &[usize], ceiling: f64) -> Result<Vec<Tally>> {
         let depth = shared_prefix(subset, &self.added);
         let (rows, runtime) = (self.table.rows(), self.runtime);
         let total = Totals::new(self.loss, 1);
@@ -101,14 +57,65 @@ impl Scorer for Equivalence<'_> {
             }
             descent.run(&mut members, blocks, &subset[depth..], true)
         })?;
-        Ok(total.loss(0))
+        Ok(total.into_sums())
+    }
+}
+
+impl Scorer for Equivalence<'_> {
+    fn add(&mut self, attribute: usize) -> Result<()> {
+        self.added.push(attribute);
+        self.partition.refine(&self.table.columns[attribute], self.runtime)
+    }
+
+    fn losses_with(&mut self, candidates: &[usize]) -> Result<Vec<f64>> {
+        let Self { table, loss, runtime, .. } = *self;
+        let (tiles, alone) = match &mut self.plan {
+            Some(plan) => plan,
+            empty => empty.insert(tiles::plan(table, loss.demands(), runtime)?),
+        };
+        let Partition { members, open, .. } = &self.partition;
+        let mut wanted = vec![false; table.columns.len()];
+        candidates.iter().for_each(|&attribute| wanted[attribute] = true);
+
+        // Many tiles are tasks enough, and a whole tile stays in one core's cache.
+        let lots: Vec<&[Block]> = if tiles.len() >= 64 { vec![open] } else { lots(open, runtime).collect() };
+        let alone =
+            alone.iter().filter(|&&attribute| wanted[attribute]).map(|&attribute| Task::Alone(attribute));
+        let tiled = tiles.iter().flat_map(|tile| lots.iter().map(move |blocks| Task::Tile(tile, blocks)));
+        let cost = (self.partition.open_rows() + 200 * open.len()) * table.columns.len().div_ceil(32);
+        let totals = Totals::new(loss, table.columns.len());
+        runtime.map(cost, alone.chain(tiled), |task| {
+            match task {
+                Task::Tile(tile, blocks) => {
+                    let tallies = tile.score(members, blocks, table.weights(), loss, runtime)?;
+                    totals.add_lanes(tile.attributes.iter().copied().enumerate(), &tallies);
+                }
+                Task::Alone(attribute) => {
+                    let column = &table.columns[attribute];
+                    totals
+                        .add(attribute, &wide::score(column, members, open, table.weights(), loss, runtime)?);
+                }
+            }
+            Ok(())
+        })?;
+        if !loss.demands().skips_pure {
+            let mut lone = Batch::new(loss);
+            self.partition.closed().for_each(|member| lone.push_block(&[*member], table.weights()));
+            let lone = lone.take();
+            candidates.iter().for_each(|&attribute| totals.add(attribute, &lone));
+        }
+        Ok(totals.losses(candidates))
+    }
+
+    fn loss_within(&self, subset: &[usize], ceiling: f64) -> Result<f64> {
+        Ok(self.loss.loss(&self.sums_within(subset, ceiling)?))
     }
 }
 
 /// Splits blocks depth first, so that they stay in cache and a loss above the ceiling shows early.
 struct Descent<'a> {
     table: &'a Table,
-    loss: &'a dyn RowLoss,
+    loss: &'a dyn Loss,
     runtime: &'a Runtime,
     total: &'a Totals<'a>,
     ceiling: f64,
@@ -116,10 +123,10 @@ struct Descent<'a> {
 
 impl Descent<'_> {
     fn is_over(&self) -> bool {
-        self.total.loss(0) > self.ceiling
+        self.total.exceeds(0, self.ceiling)
     }
 
-    /// Adds the loss of the mixed `blocks` of `members`, split by all of `attributes`.
+    /// Adds the loss of the `blocks` of `members`, split by all of `attributes`.
     fn run(
         &self,
         members: &mut [Member],
@@ -134,28 +141,29 @@ impl Descent<'_> {
 
         let mut pending: Vec<_> = blocks.into_iter().map(|block| (block, attributes)).collect();
         let (mut splitter, mut batch) = (Splitter::default(), Batch::new(self.loss));
-        let (mut unreported, mut rows_seen) = (false, 0);
+        let (skips_pure, mut unreported, mut rows_seen) = (self.loss.demands().skips_pure, false, 0);
         while let Some((range, attributes)) = pending.pop() {
             let block = &mut members[range.clone()];
             rows_seen += block.len();
             match attributes {
                 _ if block.len() < piece => pieces.push((range, attributes)),
-                [] => {
-                    self.add_block(block, &mut batch);
-                    unreported = true;
-                }
-                [attribute, rest @ ..] => {
+                [attribute, rest @ ..] if block.len() > 1 => {
                     for part in splitter.split(block, &self.table.columns[*attribute]) {
-                        if is_mixed(&block[part.range.clone()]) {
+                        if !skips_pure || is_mixed(&block[part.range.clone()]) {
                             pending
                                 .push((range.start + part.range.start..range.start + part.range.end, rest));
                         }
                     }
                 }
+                _ => {
+                    block.sort_unstable_by_key(|member| member.class);
+                    batch.push_block(block, self.table.weights());
+                    unreported = true;
+                }
             }
             if rows_seen >= 2048 || pending.is_empty() {
                 if std::mem::take(&mut unreported) {
-                    self.total.add([(0, batch.take())]);
+                    self.total.add(0, &batch.take());
                 }
                 self.runtime.check()?;
                 if self.is_over() {
@@ -182,15 +190,5 @@ impl Descent<'_> {
             self.run(&mut copied, blocks, pieces[0].1, false)
         })?;
         Ok(())
-    }
-
-    fn add_block(&self, block: &mut [Member], batch: &mut Batch) {
-        let mass = |rows: &[Member]| rows.iter().map(|member| self.table.weights().mass(member.row)).sum();
-        block.sort_unstable_by_key(|member| member.class);
-        let size = mass(block);
-        for run in class_runs(block) {
-            let own = mass(run);
-            batch.push(own, own, size);
-        }
     }
 }

@@ -1,15 +1,21 @@
 //! Partitions, their refinement and candidate scoring, and what every relation's scorer shares.
 
+mod blocks;
 mod counts;
 mod equivalence;
 mod partition;
 mod split;
+mod tally;
 mod tiles;
+mod totals;
 mod wide;
 
-pub use counts::{Batch, Cells, LANES, RowLoss, Tallies, Tally, Totals, add_where};
+pub use blocks::Blocks;
+pub use counts::{Cells, Demands, Granule, Lanes, Loss, Needs, Places, Subject, add_where};
 pub use equivalence::Equivalence;
 pub use split::Splitter;
+pub use tally::{LANES, Tallies, Tally};
+pub use totals::{Batch, Totals};
 
 use crate::runtime::Result;
 

@@ -17,28 +17,37 @@ pub fn span(block: &Block) -> Range<usize> {
 /// Blocks are split in place, so every earlier block is still a range of `members`.
 pub struct Partition {
     pub members: Vec<Member>,
-    /// The blocks that hold more than one class, each sorted by class. Pure ones are never split again
-    /// (Qian et al. 2010).
+    /// The blocks that an attribute may still change the loss of, each sorted by class.
     pub open: Vec<Block>,
     /// For each place in `members`, how many attributes it took to start a block there; 0 if none has.
     cuts: Vec<u32>,
     depth: u32,
+    /// Whether pure blocks are never split again (Qian et al. 2010).
+    skips_pure: bool,
 }
 
 impl Partition {
-    pub fn new(decision: &Decision) -> Self {
+    pub fn new(decision: &Decision, skips_pure: bool) -> Self {
         let members = decision.members();
-        let open = is_mixed(&members).then_some(0..members.len() as u32).into_iter().collect();
-        Self { cuts: vec![0; members.len()], members, open, depth: 0 }
+        let is_open = if skips_pure { is_mixed(&members) } else { members.len() > 1 };
+        let open = is_open.then_some(0..members.len() as u32).into_iter().collect();
+        Self { cuts: vec![0; members.len()], members, open, depth: 0, skips_pure }
     }
 
     pub fn open_rows(&self) -> usize {
         self.open.iter().map(|block| block.len()).sum()
     }
 
+    /// The rows outside the open blocks.
+    pub fn closed(&self) -> impl Iterator<Item = &Member> {
+        let starts = std::iter::once(0).chain(self.open.iter().map(|block| block.end));
+        let ends = self.open.iter().map(|block| block.start).chain([self.members.len() as u32]);
+        starts.zip(ends).flat_map(|(start, end)| &self.members[span(&(start..end))])
+    }
+
     pub fn refine(&mut self, column: &Column, runtime: &Runtime) -> Result<()> {
         self.depth += 1;
-        let (depth, cost) = (self.depth, self.open_rows() * 4);
+        let (depth, skips_pure, cost) = (self.depth, self.skips_pure, self.open_rows() * 4);
         let (mut members, mut cuts, mut taken) = (&mut self.members[..], &mut self.cuts[..], 0);
         let tasks = lots(&self.open, runtime).map(|blocks| {
             let (offset, end) = (taken, blocks[blocks.len() - 1].end as usize);
@@ -56,7 +65,7 @@ impl Partition {
                     if start > 0 {
                         cuts[start] = depth;
                     }
-                    if members[start].class != members[end - 1].class {
+                    if members[start].class != members[end - 1].class || (!skips_pure && end - start > 1) {
                         open.push(block.start + start as u32..block.start + end as u32);
                     }
                 }
@@ -67,7 +76,7 @@ impl Partition {
         Ok(())
     }
 
-    /// The mixed blocks of the first `depth` attributes, in no order of class, that start within `places`.
+    /// The blocks of the first `depth` attributes that count, in no order of class, and start within `places`.
     pub fn earlier_blocks(&self, depth: usize, places: Range<usize>) -> impl Iterator<Item = &[Member]> {
         let starts_block = move |cut: &u32| (cut.wrapping_sub(1) as usize) < depth;
         let first = match places.start {
@@ -81,7 +90,7 @@ impl Partition {
             start += length;
             Some(&self.members[start - length..start])
         });
-        blocks.filter(|block| is_mixed(block))
+        blocks.filter(|block| !self.skips_pure || is_mixed(block))
     }
 }
 

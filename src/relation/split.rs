@@ -104,7 +104,7 @@ pub fn is_mixed(block: &[Member]) -> bool {
 
 /// The rows of each class in a block that is sorted by class.
 #[inline]
-pub fn class_runs(mut block: &[Member]) -> impl Iterator<Item = &[Member]> {
+pub fn class_runs(mut block: &[Member]) -> impl Iterator<Item = &[Member]> + Clone {
     std::iter::from_fn(move || {
         let class = block.first()?.class;
         // Gallop, since there may be a few long runs or very many short ones.

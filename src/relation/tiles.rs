@@ -4,9 +4,10 @@ use fearless_simd::{dispatch, i64x8, prelude::*, u8x64};
 use fearless_simd_macros::simd;
 use prefetch_index::prefetch_index;
 
-use super::counts::{Cells, LANES, RowLoss, Tallies, add_where};
+use super::counts::{Cells, Demands, Granule, Lanes, Loss, Needs, Subject, add_where};
 use super::partition::{Block, span};
 use super::split::class_runs;
+use super::tally::{LANES, Tallies};
 use crate::runtime::{Line, Result, Runtime, transpose};
 use crate::table::{Codes, Member, Table, Weights};
 
@@ -16,6 +17,8 @@ const STEPS_ALONE: usize = 24;
 const COUNTER_ROWS: usize = 255;
 /// Counts of this many classes of a block are kept; further ones are counted twice, to bound the memory.
 const KEPT_CLASSES: usize = 32;
+/// A measure of every class keeps all counts of a block, so classes times values are bounded instead.
+const KEPT_COUNTS: usize = 1 << 15;
 const PREFETCH_ROWS: usize = 32;
 
 type Masses = [i64; LANES];
@@ -30,10 +33,12 @@ pub struct Tile {
 }
 
 /// Shares the attributes out: into tiles, or among those that are cheaper to score alone.
-pub fn plan(table: &Table, runtime: &Runtime) -> Result<(Vec<Tile>, Vec<usize>)> {
+pub fn plan(table: &Table, demands: &Demands, runtime: &Runtime) -> Result<(Vec<Tile>, Vec<usize>)> {
+    let classes = if demands.needs == Needs::EveryClass { table.decision.class_count } else { 1 };
+    let widest = (KEPT_COUNTS / classes).min(256);
     let width = |attribute: &usize| table.columns[*attribute].width();
     let (mut narrow, mut alone): (Vec<usize>, Vec<usize>) =
-        (0..table.columns.len()).partition(|attribute| width(attribute) <= 256);
+        (0..table.columns.len()).partition(|attribute| width(attribute) <= widest);
     narrow.sort_by_key(width);
     let mut groups = Vec::new();
     for group in narrow.chunks(LANES) {
@@ -71,15 +76,15 @@ impl Tile {
         Ok(Self { attributes: attributes.to_vec(), values, stride, rows })
     }
 
-    /// Each attribute's tally over `blocks`, were they split by it.
+    /// Each attribute's sums over `blocks`, were they split by it.
     pub fn score(
         &self,
         members: &[Member],
         blocks: &[Block],
         weights: &Weights,
-        loss: &dyn RowLoss,
+        loss: &dyn Loss,
         runtime: &Runtime,
-    ) -> Result<Tallies> {
+    ) -> Result<Vec<Tallies>> {
         let mut scoring = Scoring {
             counter: Counter {
                 bytes: bytemuck::cast_slice(&self.rows),
@@ -90,16 +95,19 @@ impl Tile {
             values: self.values,
             output: Output {
                 loss,
+                demands: loss.demands(),
                 lanes: self.attributes.len(),
                 cells: Cells::default(),
-                tallies: Tallies::default(),
+                sums: vec![Tallies::default(); loss.demands().sums],
             },
+            classes: Vec::new(),
+            granule: Vec::new(),
             runs: Vec::new(),
             loners: Vec::new(),
             counts: Vec::new(),
         };
         dispatch!(runtime.level, simd => score_blocks(simd, &mut scoring, members, blocks))?;
-        Ok(scoring.output.tallies)
+        Ok(scoring.output.sums)
     }
 }
 
@@ -205,22 +213,32 @@ impl Counter<'_> {
 }
 
 struct Output<'a> {
-    loss: &'a dyn RowLoss,
+    loss: &'a dyn Loss,
+    demands: &'a Demands,
     lanes: usize,
     cells: Cells,
-    tallies: Tallies,
+    sums: Vec<Tallies>,
 }
 
 impl Output<'_> {
     /// `cell` gives a lane's rows, their own class and the other classes.
     #[inline(always)]
-    fn emit(&mut self, cell: impl Fn(usize) -> (i64, i64, i64)) {
+    fn emit(&mut self, class: u32, cell: impl Fn(usize) -> (i64, i64, i64)) {
+        let stake = self.demands.stake(class);
         for lane in 0..LANES {
             let (rows, own, other) = cell(lane);
-            (self.cells.rows[lane], self.cells.own[lane]) = (rows as f64, own as f64);
-            self.cells.other[lane] = other as f64;
+            self.cells.rows[lane] = rows as f64 * stake;
+            (self.cells.counts[0][lane], self.cells.counts[1][lane]) = (own as f64, other as f64);
         }
-        self.loss.add(&self.cells, self.lanes, &mut self.tallies);
+        self.loss.add_cells(&self.cells, self.lanes, &mut self.sums[0]);
+    }
+
+    fn emit_granules(&mut self, classes: &[u32], counts: &[Lanes], subject: Subject) {
+        self.loss.add_granules(
+            &Granule { classes, counts, nearest: None, subject },
+            self.lanes,
+            &mut self.sums,
+        );
     }
 }
 
@@ -232,6 +250,8 @@ struct Scoring<'a> {
     /// Unweighted rows that are alone in their class. Those that share a value share a term.
     loners: Vec<Member>,
     counts: Vec<Masses>,
+    classes: Vec<u32>,
+    granule: Vec<Lanes>,
 }
 
 #[simd]
@@ -241,7 +261,10 @@ fn score_blocks<'a, S: Simd>(
     members: &'a [Member],
     blocks: &[Block],
 ) -> Result<()> {
-    let unweighted = scoring.counter.weights.common_mass().is_some();
+    let demands = scoring.output.demands;
+    let every_class = demands.needs == Needs::EveryClass;
+    let loners_are_alike =
+        scoring.counter.weights.common_mass().is_some() && demands.stakes.is_none() && !every_class;
     for (index, block) in blocks.iter().enumerate() {
         if let Some(later) = blocks.get(index + 2) {
             scoring.counter.prefetch(&members[span(later)][..later.len().min(PREFETCH_ROWS)]);
@@ -251,13 +274,15 @@ fn score_blocks<'a, S: Simd>(
         scoring.loners.clear();
         for run in class_runs(block) {
             match run {
-                [loner] if unweighted => scoring.loners.push(*loner),
+                [loner] if loners_are_alike => scoring.loners.push(*loner),
                 _ => scoring.runs.push(run),
             }
         }
         // Terms cost more than counting, so take the way that makes fewer.
         let terms_by_value = (scoring.runs.len() + usize::from(!scoring.loners.is_empty())) * scoring.values;
-        if block.len() <= terms_by_value.min(COUNTER_ROWS) {
+        if every_class {
+            score_every_class(simd, scoring, block)?;
+        } else if block.len() <= terms_by_value.min(COUNTER_ROWS) {
             score_by_row(simd, scoring, block)?;
         } else {
             score_by_value(simd, scoring)?;
@@ -278,6 +303,7 @@ fn score_by_row<S: Simd>(simd: S, scoring: &mut Scoring, block: &[Member]) -> Re
             counter.add_equal(simd, run, counter.weights.common_mass(), probe, &mut own);
             counter.add_equal(simd, block, counter.weights.common_mass(), probe, &mut size);
             scoring.output.emit(
+                member.class,
                 #[inline(always)]
                 |lane| (mass, own[0][lane], size[0][lane] - own[0][lane]),
             );
@@ -289,7 +315,7 @@ fn score_by_row<S: Simd>(simd: S, scoring: &mut Scoring, block: &[Member]) -> Re
 /// Counts each value in each class of the block that `scoring.runs` and `scoring.loners` hold.
 #[simd]
 fn score_by_value<S: Simd>(simd: S, scoring: &mut Scoring) -> Result<()> {
-    let Scoring { counter, values, output, runs, loners, counts } = scoring;
+    let Scoring { counter, values, output, runs, loners, counts, .. } = scoring;
     let all_runs = || runs.iter().copied().chain((!loners.is_empty()).then_some(&loners[..])).enumerate();
     let padded = values.next_multiple_of(4);
     let place = |run: usize| run.min(KEPT_CLASSES) * padded..(run.min(KEPT_CLASSES) + 1) * padded;
@@ -312,6 +338,7 @@ fn score_by_value<S: Simd>(simd: S, scoring: &mut Scoring) -> Result<()> {
         let most_in_class = if index < runs.len() { i64::MAX } else { 1 };
         for (count, size) in counts.iter().zip(&*sizes).take(*values) {
             output.emit(
+                run[0].class,
                 #[inline(always)]
                 |lane| {
                     let own = count[lane].min(most_in_class);
@@ -321,4 +348,56 @@ fn score_by_value<S: Simd>(simd: S, scoring: &mut Scoring) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Hands over whole granules of the block whose classes `scoring.runs` holds: one for each row or value.
+#[simd]
+fn score_every_class<S: Simd>(simd: S, scoring: &mut Scoring, block: &[Member]) -> Result<()> {
+    let Scoring { counter, values, output, runs, counts, classes, granule, .. } = scoring;
+    classes.clear();
+    classes.extend(runs.iter().map(|run| run[0].class));
+    granule.resize(runs.len(), [0.0; LANES]);
+    if block.len() < *values {
+        counter.runtime.check()?;
+        for (place, member) in
+            runs.iter().enumerate().flat_map(|(place, run)| run.iter().map(move |member| (place, member)))
+        {
+            for (run, lanes) in runs.iter().zip(&mut *granule) {
+                let mut equal = [[0; LANES]];
+                counter.add_equal(
+                    simd,
+                    run,
+                    counter.weights.common_mass(),
+                    [counter.load(simd, *member)],
+                    &mut equal,
+                );
+                to_floats(&equal[0], lanes);
+            }
+            output.emit_granules(
+                classes,
+                granule,
+                Subject::Rows { place, mass: counter.weights.mass(member.row) as f64 },
+            );
+        }
+        return Ok(());
+    }
+    let padded = values.next_multiple_of(4);
+    counts.resize(runs.len() * padded, [0; LANES]);
+    for (run, counts) in runs.iter().zip(counts.chunks_mut(padded)) {
+        counter.count_values(simd, run, counts)?;
+    }
+    for value in 0..*values {
+        for (counts, lanes) in counts.chunks(padded).zip(&mut *granule) {
+            to_floats(&counts[value], lanes);
+        }
+        output.emit_granules(classes, granule, Subject::Block);
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn to_floats(masses: &Masses, lanes: &mut Lanes) {
+    for lane in 0..LANES {
+        lanes[lane] = masses[lane] as f64;
+    }
 }

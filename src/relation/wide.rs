@@ -1,21 +1,35 @@
 //! Scoring one attribute on its own, in time that does not grow with its number of values.
 
-use super::counts::{Batch, RowLoss, Tally};
+use super::counts::{Loss, Needs};
 use super::partition::{Block, span};
-use super::split::class_runs;
+use super::split::{Splitter, class_runs};
+use super::tally::Tally;
+use super::totals::Batch;
 use crate::runtime::{Result, Runtime};
 use crate::table::{Column, Member, Weights, with_codes};
 
-/// The attribute's tally over `blocks`, were they split by it.
+/// The attribute's sums over `blocks`, were they split by it.
 pub fn score(
     column: &Column,
     members: &[Member],
     blocks: &[Block],
     weights: &Weights,
-    loss: &dyn RowLoss,
+    loss: &dyn Loss,
     runtime: &Runtime,
-) -> Result<Tally> {
+) -> Result<Vec<Tally>> {
     let mut batch = Batch::new(loss);
+    if loss.demands().needs == Needs::EveryClass {
+        let (mut splitter, mut sorted) = (Splitter::default(), Vec::new());
+        for block in blocks {
+            runtime.check()?;
+            members[span(block)].clone_into(&mut sorted);
+            splitter
+                .split(&mut sorted, column)
+                .iter()
+                .for_each(|part| batch.push_block(&sorted[part.range.clone()], weights));
+        }
+        return Ok(batch.take());
+    }
     let (mut sizes, mut in_class) = (vec![0; column.width()], vec![0; column.width()]);
     let mut codes: Vec<u32> = Vec::new();
     for block in blocks {
@@ -31,7 +45,7 @@ pub fn score(
             let mut emit = |code: usize| {
                 let own = std::mem::take(&mut in_class[code]);
                 if own > 0 {
-                    batch.push(own, own, sizes[code]);
+                    batch.push(run[0].class, own, own, sizes[code]);
                 }
             };
             if column.width() < codes.len() {

@@ -30,6 +30,7 @@ pub struct Member {
 pub struct Decision {
     pub classes: Vec<u32>,
     pub class_count: usize,
+    pub class_masses: Vec<i64>,
     pub weights: Weights,
 }
 
@@ -42,7 +43,9 @@ impl Decision {
             return Err(Error::Invalid(format!("a table needs from 1 to {MAX_ROWS} rows")));
         }
         let weights = Weights::new(weights, &classes, class_count)?;
-        Ok(Self { classes, class_count, weights })
+        let mut class_masses = vec![0; class_count];
+        (0..).zip(&classes).for_each(|(row, &class)| class_masses[class as usize] += weights.mass(row));
+        Ok(Self { classes, class_count, class_masses, weights })
     }
 
     /// All rows, sorted by class.

@@ -10,6 +10,8 @@ pub struct Weights {
     pub even_within_classes: bool,
     /// How many rows the table stands for: the sum of whole weights, else its own number of rows.
     pub sample_size: f64,
+    /// Powers of two that together turn a mass back into a weight. One alone might overflow.
+    units: [f64; 2],
 }
 
 impl Weights {
@@ -21,6 +23,7 @@ impl Weights {
                 total: rows as i64,
                 even_within_classes: true,
                 sample_size: rows as f64,
+                units: [1.0; 2],
             });
         };
         if weights.len() != rows || !weights.iter().all(|&weight| weight > 0.0 && weight.is_finite()) {
@@ -41,12 +44,23 @@ impl Weights {
             .all(|(&class, &mass)| *class_mass[class as usize].get_or_insert(mass) == mass);
         let whole = weights.iter().all(|weight| weight.fract() == 0.0);
         let sample_size = if whole { weights.iter().sum::<f64>().min(f64::MAX) } else { rows as f64 };
-        Ok(Self { total: masses.iter().sum(), masses: Some(masses), even_within_classes, sample_size })
+        Ok(Self {
+            total: masses.iter().sum(),
+            masses: Some(masses),
+            even_within_classes,
+            sample_size,
+            units: [1.0 / (scale * near_one), 1.0 / near_one],
+        })
     }
 
     #[inline(always)]
     pub fn mass(&self, row: u32) -> i64 {
         self.masses.as_ref().map_or(1, |masses| masses[row as usize])
+    }
+
+    #[inline(always)]
+    pub fn of_mass(&self, mass: f64) -> f64 {
+        mass * self.units[0] * self.units[1]
     }
 
     /// The mass of any row, if they are all alike.
