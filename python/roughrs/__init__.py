@@ -1,19 +1,29 @@
 """Rough sets with a Rust core: find the few attributes that decide as well as all of them."""
 
+from roughrs._bayes import BayesDecision, bayes_decision
 from roughrs._core import VERSION as __version__
 from roughrs._files import read_table
+from roughrs._models import Losses, MaxDecision, Probabilistic
 from roughrs._reduction import core, evaluate, is_reduct, reduce, significance
-from roughrs._relations import Equivalence, Neighborhood
+from roughrs._relations import Equivalence, Fuzzy, Neighborhood
 from roughrs._result import Reduct, Step
+from roughrs._space import Space
 from roughrs._table import Table
 
 __all__ = [
+    "BayesDecision",
     "Equivalence",
+    "Fuzzy",
+    "Losses",
+    "MaxDecision",
     "Neighborhood",
+    "Probabilistic",
     "Reduct",
+    "Space",
     "Step",
     "Table",
     "__version__",
+    "bayes_decision",
     "core",
     "evaluate",
     "is_reduct",

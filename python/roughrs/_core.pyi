@@ -3,10 +3,19 @@ from typing import Any, TypedDict, final, type_check_only
 
 from numpy.typing import NDArray
 
+from roughrs._models import ModelForCore
+from roughrs._relations import RelationForCore
+
 VERSION: str
 MAX_ROWS: int
 MEASURES: list[str]
+MEASURES_BY_MODEL: list[str]
 SCALES: list[str]
+SIMILARITIES: list[str]
+COMBINATIONS: list[str]
+TNORMS: list[str]
+IMPLICATORS: list[str]
+ROUNDING: float
 
 _Progress = Callable[[str, int, int | None], None] | None
 
@@ -33,6 +42,21 @@ class Columns:
 class Decision:
     def __new__(cls, columns: Columns, weights: NDArray[Any] | None) -> Decision: ...
 
+@final
+class Scene:
+    def __new__(
+        cls, columns: Columns, decision: Decision, relation: RelationForCore, model: ModelForCore, threads: int
+    ) -> Scene: ...
+    def of_class(self, code: int, progress: _Progress, /) -> list[NDArray[Any]]: ...
+    def of_decision(self, progress: _Progress) -> list[NDArray[Any]]: ...
+    def of_fuzzy_set(self, memberships: NDArray[Any], progress: _Progress) -> list[NDArray[Any]]: ...
+    def counts(self, by_class: bool, progress: _Progress) -> NDArray[Any]: ...
+    def leaders(self) -> NDArray[Any]: ...
+    def matrix(self, progress: _Progress) -> NDArray[Any]: ...
+    def pairs(
+        self, subjects: NDArray[Any], least: float, limit: int
+    ) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]] | None: ...
+
 @type_check_only
 class Outcome(TypedDict):
     attributes: list[int]
@@ -40,19 +64,13 @@ class Outcome(TypedDict):
     value: float
     empty_value: float
     full_value: float
+    empty_is_better: bool
     reached: bool
     squashed: list[tuple[int, int]]
 
 @final
 class Problem:
-    def __new__(
-        cls,
-        columns: Columns,
-        decision: Decision,
-        relation: tuple[NDArray[Any], str, float, bool],
-        measure: str,
-        threads: int,
-    ) -> Problem: ...
+    def __new__(cls, scene: Scene, measure: str | Callable[[list[int]], float]) -> Problem: ...
     def reduce(
         self,
         tolerance: float,

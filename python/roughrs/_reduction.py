@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from roughrs import _options
+from roughrs._measures import Measure
+from roughrs._models import Model
 from roughrs._options import Names
 from roughrs._problem import Problem
 from roughrs._progress import Progress
@@ -27,7 +29,8 @@ def reduce(
     decision: Any = UNSET,
     *,
     relation: Relation | None = None,
-    measure: str | None = None,
+    model: Model | None = None,
+    measure: Measure | None = None,
     tolerance: float = 0.0,
     max_size: int | None = None,
     include: Names = (),
@@ -42,7 +45,9 @@ def reduce(
         data: A `Table`, a pandas, polars or Arrow table, or a 2-D array.
         decision: A column name, several names, an array or Series, or None. A `Table` has its own.
         relation: When rows are alike. By default they must agree, or on continuous columns be near.
-        measure: What to make good; "entropy" by default.
+        model: How granules make approximations. None is the classical model.
+        measure: What to make good: a name, or a function of the class counts. By default "entropy", but
+            "dependency" under `Fuzzy`, "cost" under `Losses` and "balanced_coverage" under other models.
         tolerance: The share, from 0 to 1, of what all attributes gain that may be given up.
         max_size: Stop at this many attributes, even short of the target.
         include: Attributes to start from and keep.
@@ -55,11 +60,11 @@ def reduce(
     from_core = _options.choice("start", start, ("empty", "core")) == "core"
     if max_size is not None:
         max_size = min(_options.whole_number("max_size", max_size, 1), 2**32)
-    problem = Problem(data, decision, relation, measure, exclude, n_jobs)
+    problem = Problem(data, decision, relation, model, exclude, n_jobs)
     included = problem.lookup.positions("include", include)
     with Progress(progress) as show:
-        outcome = problem.core().reduce(tolerance, max_size, included, from_core, show)
-    return describe(problem, outcome, tolerance)
+        outcome = problem.core(measure).reduce(tolerance, max_size, included, from_core, show)
+    return describe(problem, measure, outcome, tolerance)
 
 
 def evaluate(
@@ -68,18 +73,21 @@ def evaluate(
     *,
     subsets: Iterable[Names],
     relation: Relation | None = None,
-    measure: str | None = None,
+    model: Model | None = None,
+    measure: Measure | None = None,
     exclude: Names = (),
     n_jobs: int | None = None,
     progress: bool | None = None,
 ) -> list[float]:
     """The measure's value on each of `subsets`. The other arguments are those of `reduce`."""
-    problem = Problem(data, decision, relation, measure, exclude, n_jobs)
+    problem = Problem(data, decision, relation, model, exclude, n_jobs)
     asked = problem.subsets(subsets)
     used = sorted(set().union(*asked))
     place = {position: i for i, position in enumerate(used)}
     with Progress(progress) as show:
-        return problem.core(used).evaluate([[place[position] for position in subset] for subset in asked], show)
+        return problem.core(measure, used).evaluate(
+            [[place[position] for position in subset] for subset in asked], show
+        )
 
 
 def significance(
@@ -88,7 +96,8 @@ def significance(
     *,
     attributes: Names | None = None,
     relation: Relation | None = None,
-    measure: str | None = None,
+    model: Model | None = None,
+    measure: Measure | None = None,
     exclude: Names = (),
     n_jobs: int | None = None,
     progress: bool | None = None,
@@ -100,11 +109,11 @@ def significance(
     """
     import pandas as pd
 
-    problem = Problem(data, decision, relation, measure, exclude, n_jobs)
+    problem = Problem(data, decision, relation, model, exclude, n_jobs)
     names = problem.attributes.names
     subset = list(range(len(names))) if attributes is None else problem.lookup.positions("attributes", attributes)
     with Progress(progress) as show:
-        worth = problem.core().significance(subset, show)
+        worth = problem.core(measure).significance(subset, show)
     inside = np.isin(np.arange(len(names)), subset)
     columns = {"inner": np.where(inside, worth, np.nan), "outer": np.where(inside, np.nan, worth)}
     return pd.DataFrame(columns, index=pd.Index(list(names), name="attribute", tupleize_cols=False))
@@ -115,15 +124,16 @@ def core(
     decision: Any = UNSET,
     *,
     relation: Relation | None = None,
-    measure: str | None = None,
+    model: Model | None = None,
+    measure: Measure | None = None,
     exclude: Names = (),
     n_jobs: int | None = None,
     progress: bool | None = None,
 ) -> tuple[Hashable, ...]:
     """The attributes without any one of which the rest do worse. The arguments are those of `reduce`."""
-    problem = Problem(data, decision, relation, measure, exclude, n_jobs)
+    problem = Problem(data, decision, relation, model, exclude, n_jobs)
     with Progress(progress) as show:
-        return tuple(problem.attributes.names[position] for position in problem.core().core(show))
+        return tuple(problem.attributes.names[position] for position in problem.core(measure).core(show))
 
 
 def is_reduct(
@@ -132,7 +142,8 @@ def is_reduct(
     *,
     attributes: Names,
     relation: Relation | None = None,
-    measure: str | None = None,
+    model: Model | None = None,
+    measure: Measure | None = None,
     tolerance: float = 0.0,
     include: Names = (),
     exclude: Names = (),
@@ -141,10 +152,10 @@ def is_reduct(
 ) -> bool:
     """Whether `attributes` reach the target of `reduce`, and stop doing so if any one outside `include` goes."""
     tolerance = _options.number("tolerance", tolerance, 0, 1)
-    problem = Problem(data, decision, relation, measure, exclude, n_jobs)
+    problem = Problem(data, decision, relation, model, exclude, n_jobs)
     subset, included = (
         problem.lookup.positions("attributes", attributes),
         problem.lookup.positions("include", include),
     )
     with Progress(progress) as show:
-        return problem.core().is_reduct(subset, tolerance, included, show)
+        return problem.core(measure).is_reduct(subset, tolerance, included, show)

@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from roughrs import _core
+from roughrs._measures import Measure, name_of
+from roughrs._models import Model
 from roughrs._options import Lookup
 from roughrs._problem import Problem
 from roughrs._relations import Relation
@@ -54,6 +57,7 @@ class Reduct:
     """Why the search stopped."""
     notes: tuple[str, ...]
     relation: Relation
+    model: Model | None
     measure: str
     decision: Hashable
     rows: int
@@ -107,9 +111,10 @@ class Reduct:
         share = f"{len(self.attributes):,} of {counted(len(self._candidates), 'attribute')}"
         what = f"Reduct of {share}" if self.reached else f"Not yet a reduct, at {share}"
         decision = "" if self.decision is None else f" for {quoted(self.decision)}"
+        model = "" if self.model is None else f" and {self.model!r}"
         return [
             f"{what}: {_names(self.attributes, _STEPS_SHOWN)}" if self.attributes else what,
-            f"By {self.measure} under {self.relation!r}, on {counted(self.rows, 'row')}{decision}",
+            f"By {self.measure} under {self.relation!r}{model}, on {counted(self.rows, 'row')}{decision}",
         ]
 
     def _step_rows(self) -> list[list[str]]:
@@ -138,8 +143,15 @@ def _names(names: Sequence[Hashable], most: int) -> str:
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
 
-def describe(problem: Problem, outcome: Outcome, tolerance: float) -> Reduct:
-    table, names = problem.table, problem.attributes.names
+def describe(problem: Problem, measure: Measure | None, outcome: Outcome, tolerance: float) -> Reduct:
+    table, names, measure = problem.table, problem.attributes.names, problem.measure(measure)
+    if outcome["empty_is_better"] and problem.model is not None and measure in _core.MEASURES_BY_MODEL:
+        raise ValueError(
+            f"under {problem.model!r}, {measure} is better with no attributes ({outcome['empty_value']:.4g}) than with "
+            f"all of them ({outcome['full_value']:.4g}), so it says nothing about this table. Choose a stricter "
+            "`model`, or another `measure`, such as "
+            + ("entropy" if measure == "balanced_coverage" else "balanced_coverage")
+        )
     if not outcome["reached"]:
         stopped = "max_size was reached before the target"
     elif outcome["value"] == outcome["full_value"]:
@@ -157,9 +169,10 @@ def describe(problem: Problem, outcome: Outcome, tolerance: float) -> Reduct:
         steps=tuple(Step(action, names[i], value, gain) for action, i, value, gain in outcome["steps"]),
         reached=outcome["reached"],
         stopped=stopped,
-        notes=(*table.notes, *_notes(problem, outcome, tolerance)),
+        notes=(*table.notes, *_notes(problem, measure, outcome, tolerance)),
         relation=problem.relation,
-        measure=problem.measure,
+        model=problem.model,
+        measure=name_of(measure),
         decision=table.decision,
         rows=len(table),
         _candidates=names,
@@ -168,8 +181,10 @@ def describe(problem: Problem, outcome: Outcome, tolerance: float) -> Reduct:
     )
 
 
-def _notes(problem: Problem, outcome: Outcome, tolerance: float) -> Iterator[str]:
+def _notes(problem: Problem, measure: Measure, outcome: Outcome, tolerance: float) -> Iterator[str]:
     table, attributes = problem.table, problem.attributes
+    if problem.model is not None and measure not in _core.MEASURES_BY_MODEL:
+        yield f"The `model` made no difference, since {name_of(measure)} is worked out from the class counts alone."
     if problem.excluded:
         yield f"Excluded {listed(problem.excluded)}, as asked."
     squashed = sorted(outcome["squashed"], key=lambda found: found[0] not in outcome["attributes"])
@@ -183,7 +198,7 @@ def _notes(problem: Problem, outcome: Outcome, tolerance: float) -> Iterator[str
     if more := [attributes.names[position] for position, _ in squashed[_SQUASHED_NOTED:]]:
         yield f"Scaled {listed(more)} by rank for the same reason."
     if not outcome["attributes"]:
-        yield f"The reduct is empty because {_why_empty(problem, outcome, tolerance)}."
+        yield f"The reduct is empty because {_why_empty(problem, measure, outcome, tolerance)}."
     elif len(attributes.names) > len(table) and table._parts is not None:
         yield (
             "There are more attributes than rows, so even shuffled classes would have a small reduct. "
@@ -191,14 +206,14 @@ def _notes(problem: Problem, outcome: Outcome, tolerance: float) -> Iterator[str
         )
 
 
-def _why_empty(problem: Problem, outcome: Outcome, tolerance: float) -> str:
+def _why_empty(problem: Problem, measure: Measure, outcome: Outcome, tolerance: float) -> str:
     if not problem.attributes.names:
         return "no attributes are left to choose from"
-    if len(problem.table._classes.columns.levels(0)) == 1:
+    if problem.table._class_count == 1:
         return "all rows are in one class, so there is nothing to decide"
     if tolerance and outcome["empty_value"] != outcome["full_value"]:
         return f"with a `tolerance` of {tolerance:g}, no attributes at all are good enough"
     if (problem.attributes.encoded.summary().distinct <= 1).all():
         return "every attribute is constant, and tells nothing about the classes"
     advice = "; try another `measure`, or a smaller `radius` if there is one"
-    return f"by {problem.measure}, all attributes together tell the classes apart no better than none{advice}"
+    return f"by {name_of(measure)}, all attributes together tell the classes apart no better than none{advice}"

@@ -55,11 +55,8 @@ impl Space<'_> {
             || Judge::new(table),
             |judge, around| {
                 judge.judge(table, model, around);
-                let verdict = judge
-                    .verdicts
-                    .get(judge.places.of(class))
-                    .copied()
-                    .unwrap_or(Verdict { lower: 0.0, upper: 0.0 });
+                let place = judge.places.classes.iter().position(|&found| found == class);
+                let verdict = place.map_or(Verdict { lower: 0.0, upper: 0.0 }, |place| judge.verdicts[place]);
                 for &row in around.subjects {
                     let is_admitted = model.admits_other_classes() || table.member(row).class == class;
                     lower.set(row as usize, verdict.lower * f64::from(is_admitted));

@@ -90,7 +90,7 @@ class Table:
         if taken:
             notes.append(f"Left out {listed([source.names[i] for i in taken])}, as asked.")
 
-        self._width, self._is_named = len(source.names), source.is_named
+        self._width, self._given_rows, self._is_named = len(source.names), source.rows, source.is_named
         # An index may share its memory with the caller's array.
         self._index, self._lines = None if source.index is None else source.index.copy(deep=True), source.lines
         self._rows: Array | None = None
@@ -218,11 +218,28 @@ class Table:
         return Lookup(self._attributes.names, self._absent)
 
     @cached_property
+    def _class_lookup(self) -> Lookup:
+        return Lookup(self.classes)
+
+    @cached_property
+    def _class_count(self) -> int:
+        return len(self._classes.columns.levels(0))
+
+    def _class_code(self, option: str, label: object) -> int:
+        if label not in self._class_lookup:
+            raise ValueError(
+                f"`{option}` is {quoted(label)}, which is not a class. The classes are {listed(self.classes)}"
+            )
+        return self._class_lookup.position(option, label)
+
+    @cached_property
     def _decision(self) -> _core.Decision:
         return _core.Decision(self._classes.columns, self.weights)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("_lookup", "_decision")}
+        return {
+            name: value for name, value in vars(self).items() if name not in ("_lookup", "_class_lookup", "_decision")
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

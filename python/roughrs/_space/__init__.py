@@ -1,0 +1,5 @@
+"""Granules and approximations."""
+
+from roughrs._space.space import Space
+
+__all__ = ["Space"]
