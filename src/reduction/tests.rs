@@ -33,11 +33,11 @@ fn nine_rows() -> Table {
 }
 
 fn neighborhood(attributes: usize, radius: f64, scale: Scale, power: f64) -> Relation {
-    Relation { radii: vec![radius; attributes], scale, power, missing_matches_any: false }
+    Relation { radii: vec![radius; attributes], scale, power, missing_matches_any: false, fuzzy: None }
 }
 
 fn reduce(table: &Table, relation: &Relation, measure: Measure, runtime: &Runtime) -> Reduct {
-    Problem::new(table, relation, measure, runtime).unwrap().reduce(&Options::default()).unwrap()
+    Problem::new(table, relation, measure.into(), runtime).unwrap().reduce(&Options::default()).unwrap()
 }
 
 #[track_caller]
@@ -56,7 +56,7 @@ fn nine_rows_have_their_published_measures() {
         (Measure::Gini, 1.0 / 9.0),
         (Measure::Dependency, 7.0 / 9.0),
     ] {
-        let problem = Problem::new(&table, &Relation::equivalence(5), measure, &runtime).unwrap();
+        let problem = Problem::new(&table, &Relation::equivalence(5), measure.into(), &runtime).unwrap();
         assert_close(&problem.evaluate(&[problem.attributes()]).unwrap(), &[expected]);
     }
 }
@@ -64,7 +64,8 @@ fn nine_rows_have_their_published_measures() {
 #[test]
 fn nine_rows_reduce_to_their_core() {
     let (table, runtime) = (nine_rows(), Runtime::default());
-    let problem = Problem::new(&table, &Relation::equivalence(5), Measure::Granularity, &runtime).unwrap();
+    let problem =
+        Problem::new(&table, &Relation::equivalence(5), Measure::Granularity.into(), &runtime).unwrap();
     let inner = problem.significance(&problem.attributes()).unwrap();
     assert_close(&inner, &[0.0, 4.0 / 81.0, 0.0, 0.0, 4.0 / 81.0]);
     assert_eq!(problem.core().unwrap(), [1, 4]);
@@ -103,7 +104,7 @@ fn neighborhoods_on_the_table_of_jensen_and_shen() {
         [0.2, 0.0, 0.0, 0.0],
     ]);
     let (relation, runtime) = (neighborhood(3, 0.1, Scale::None, f64::INFINITY), Runtime::default());
-    let problem = Problem::new(&table, &relation, Measure::Dependency, &runtime).unwrap();
+    let problem = Problem::new(&table, &relation, Measure::Dependency.into(), &runtime).unwrap();
     let values = problem.evaluate(&[vec![0], vec![1], vec![2], vec![0, 2], vec![1, 2]]).unwrap();
     assert_close(&values, &[0.0, 1.0 / 3.0, 1.0 / 3.0, 0.5, 1.0]);
     // Both steps are ties, which the first column wins.
@@ -137,7 +138,7 @@ fn the_answer_is_the_same_at_every_level_and_on_threads() {
 #[test]
 fn a_stopped_search_says_so() {
     let (table, runtime) = (nine_rows(), Runtime::default());
-    let problem = Problem::new(&table, &Relation::equivalence(5), Measure::Entropy, &runtime).unwrap();
+    let problem = Problem::new(&table, &Relation::equivalence(5), Measure::Entropy.into(), &runtime).unwrap();
     runtime.stop();
     assert!(matches!(problem.reduce(&Options::default()), Err(Error::Interrupted)));
 }
