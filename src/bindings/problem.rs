@@ -40,6 +40,7 @@ impl Outcome {
             let action = match step.action {
                 Action::Include => "include",
                 Action::Core => "core",
+                Action::Start => "start",
                 Action::Add => "add",
                 Action::Drop => "drop",
             };
@@ -123,7 +124,7 @@ impl Problem {
         start_from_core: bool,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Outcome> {
-        let options = Options { tolerance, max_size, include, start_from_core };
+        let options = Options { tolerance, max_size, include, start_from_core, ..Options::default() };
         let passes = if start_from_core { self.attributes() } else { 0 };
         self.ask(py, 8 + passes, progress, |problem| {
             Ok(Outcome::new(problem.reduce(&options)?, problem.goal, problem.squashed()))

@@ -12,12 +12,15 @@ pub struct Options {
     pub max_size: Option<usize>,
     pub include: Vec<usize>,
     pub start_from_core: bool,
+    /// Attributes to start from as well, which unlike `include` may be dropped.
+    pub start: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
     Include,
     Core,
+    Start,
     Add,
     Drop,
 }
@@ -74,6 +77,11 @@ impl Problem<'_> {
         if options.start_from_core {
             let core = self.core()?.into_iter().filter(|attribute| !options.include.contains(attribute));
             start.extend(core.map(|attribute| (Action::Core, attribute)));
+        }
+        for &attribute in &options.start {
+            if start.iter().all(|&(_, taken)| taken != attribute) {
+                start.push((Action::Start, attribute));
+            }
         }
         if start.len() > max_size {
             return Err(Error::Invalid(format!(
