@@ -25,3 +25,22 @@ def datasets():
     if not folder:
         pytest.skip("set ROUGHRS_DATASETS to a folder that holds data/ and formats/")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def client():
+    """A Dask client of two worker processes on loopback. A worker that is killed comes back."""
+    from distributed import Client, LocalCluster
+
+    with (
+        LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            # The scheduler serves HTTP even with no dashboard, by default on a fixed port.
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        ) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
