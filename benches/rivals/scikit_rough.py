@@ -1,10 +1,12 @@
-"""scikit-rough's searches."""
+"""scikit-rough's searches and approximations."""
 
 from typing import Any
 
 from numpy.typing import NDArray
 from skrough.algorithms.reducts import get_approx_reduct_greedy_heuristic
+from skrough.dataprep import prepare_factorized_array, prepare_factorized_vector
 from skrough.disorder_measures import entropy
+from skrough.rough import get_positive_region
 
 from benches.harness import best_time
 
@@ -21,3 +23,19 @@ def greedy_reduct(x: NDArray[Any], y: NDArray[Any]) -> tuple[float, list[int]]:
 
     search(1_000)  # Keeps Numba's compiling out of the time.
     return best_time(lambda: search(len(x)))
+
+
+def positive_region(x: NDArray[Any], y: NDArray[Any]) -> tuple[float, float, list[int]]:
+    """The seconds with encoding and without, and the positions of the rows."""
+
+    def encode(rows: int) -> tuple[Any, ...]:
+        return *prepare_factorized_array(x[:rows]), *prepare_factorized_vector(y[:rows])
+
+    def find(encoded: tuple[Any, ...]) -> list[int]:
+        return get_positive_region(*encoded, list(range(x.shape[1])))
+
+    find(encode(1_000))  # Keeps Numba's compiling out of the time.
+    from_arrays, _ = best_time(lambda: find(encode(len(x))))
+    encoded = encode(len(x))
+    once_encoded, rows = best_time(lambda: find(encoded))
+    return from_arrays, once_encoded, sorted(map(int, rows))

@@ -18,14 +18,22 @@ BYTES_A_NUMERIC_CELL = 32
 BYTES_A_ROW = 64
 WORKING_BYTES = 256 * MB
 
-# Rows, columns, and a metric if the table is numeric.
+RELATIONS = {
+    "equivalence": rr.Equivalence(),
+    "neighborhood, chebyshev": rr.Neighborhood(),
+    "neighborhood, euclidean": rr.Neighborhood(metric="euclidean"),
+    "fuzzy": rr.Fuzzy(),
+}
 CASES = [
-    (200, 5_000, "chebyshev"),
-    (200, 5_000, "euclidean"),
-    (20_000, 30, "chebyshev"),
-    (20_000, 30, "euclidean"),
-    (2_000, 5_000, None),
-    (1_000_000, 50, None),
+    (200, 5_000, "neighborhood, chebyshev"),
+    (200, 5_000, "neighborhood, euclidean"),
+    (200, 5_000, "fuzzy"),
+    (5_000, 30, "fuzzy"),
+    (20_000, 30, "neighborhood, chebyshev"),
+    (20_000, 30, "neighborhood, euclidean"),
+    (20_000, 30, "fuzzy"),
+    (2_000, 5_000, "equivalence"),
+    (1_000_000, 50, "equivalence"),
 ]
 
 
@@ -39,23 +47,24 @@ def run(options: Options) -> None:
     )
 
 
-def _measure(rows: int, columns: int, metric: str | None, seed: int) -> list[str]:
-    x, y = (tables.numeric if metric else tables.categorical)(rows, columns, seed)
-    peak = in_fresh_process(f"{__name__}:peak_growth", (x, y), metric=metric)
-    bytes_a_cell = BYTES_A_NUMERIC_CELL if metric else BYTES_A_CATEGORICAL_CELL
+def _measure(rows: int, columns: int, relation: str, seed: int) -> list[str]:
+    is_numeric = relation != "equivalence"
+    x, y = (tables.numeric if is_numeric else tables.categorical)(rows, columns, seed)
+    peak = in_fresh_process(f"{__name__}:peak_growth", (x, y), relation=relation)
+    bytes_a_cell = BYTES_A_NUMERIC_CELL if is_numeric else BYTES_A_CATEGORICAL_CELL
     limit = bytes_a_cell * x.size + BYTES_A_ROW * rows + WORKING_BYTES
     return [
-        f"{shape(rows, columns)} {'numeric' if metric else 'categorical'}",
-        f"neighborhood, {metric}" if metric else "equivalence",
+        f"{shape(rows, columns)} {'numeric' if is_numeric else 'categorical'}",
+        relation,
         f"{(x.nbytes + y.nbytes) / MB:.0f} MB",
         f"{peak / MB:.0f} MB",
         verdict(f"{limit / MB:.0f} MB", peak <= limit),
     ]
 
 
-def peak_growth(x: NDArray[Any], y: NDArray[Any], metric: str | None) -> int:
+def peak_growth(x: NDArray[Any], y: NDArray[Any], relation: str) -> int:
     before = _status_bytes("VmRSS")
-    rr.reduce(x, y, relation=rr.Neighborhood(metric=metric) if metric else rr.Equivalence(), progress=False)
+    rr.reduce(x, y, relation=RELATIONS[relation], progress=False)
     # Not getrusage, whose peak starts from that of the parent process.
     return _status_bytes("VmHWM") - before
 
