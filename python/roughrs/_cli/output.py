@@ -13,9 +13,14 @@ from roughrs._words import printable
 _SAME_AS_FLAG = (
     "categorical decimal decision delimiter encoding exclude ignore include max_size measure metric missing "
     "missing_values numeric radius relation scale skip_rows start tolerance weights"
+    " alpha beta combine discrete implicator losses model positive similarity tnorm true_accept true_reject"
 ).split()
 _FOR_THE_SHELL = {f"`{option}`": f"--{option.replace('_', '-')}" for option in _SAME_AS_FLAG} | {
     "`n_jobs`": "--jobs",
+    "`false_accept`": "FALSE_ACCEPT of --losses",
+    "`false_reject`": "FALSE_REJECT of --losses",
+    "`defer`": "DEFER of --losses",
+    "pass Losses as the `model`": "give --losses",
     "`header=True`": "--header",
     "`header=False`": "--no-header",
     "`decision=None`": "--no-decision",

@@ -16,6 +16,8 @@ examples:
   roughrs reduce votes.data --decision 1               the class is the first column
   roughrs reduce loans.csv --ignore age,region --json
   roughrs reduce wine.csv --radius 0.1 --tolerance 0.05
+  roughrs reduce wine.csv --relation fuzzy
+  roughrs reduce loans.csv --losses 6,3,1 --positive approve
 """
 
 
@@ -53,6 +55,7 @@ def _fields(result: Reduct) -> dict[str, Any]:
         "rows": result.rows,
         "decision": result.decision,
         "relation": repr(result.relation),
+        "model": None if result.model is None else repr(result.model),
         "measure": result.measure,
         "reached": result.reached,
         "stopped": result.stopped,

@@ -6,22 +6,27 @@ from dataclasses import fields, replace
 from typing import Any
 
 from roughrs import _core
+from roughrs._cli import model_options
 from roughrs._cli.columns import Columns
 from roughrs._cli.table_options import NAME_LIST
-from roughrs._relations import DEFAULT_RADIUS, METRICS, Equivalence, Neighborhood, Relation, choose_relation
+from roughrs._relations import DEFAULT_RADIUS, METRICS, Equivalence, Fuzzy, Neighborhood, Relation, choose_relation
 from roughrs._table import Table
 from roughrs._words import quoted
 
-_RELATIONS: dict[str, type[Relation]] = {"equivalence": Equivalence, "neighborhood": Neighborhood}
-_SETTINGS = ("radius", "metric", "scale", "missing")
+_RELATIONS: dict[str, type[Relation]] = {"equivalence": Equivalence, "neighborhood": Neighborhood, "fuzzy": Fuzzy}
+_FUZZY_SETTINGS = ("similarity", "combine", "tnorm", "implicator")
+_SETTINGS = (*_FUZZY_SETTINGS, "radius", "metric", "scale", "discrete", "missing")
 """Each is a flag, and a field of the relations that it fits."""
 
 
-def add_to(parser: argparse.ArgumentParser) -> None:
+def add_theory_to(parser: argparse.ArgumentParser) -> None:
+    """The relation, the model and the measure, for commands with or without a search."""
     relation = parser.add_argument_group(
         "when rows are alike", "By default they must agree, or on continuous columns be near."
     )
-    relation.add_argument("--relation", type=str.lower, choices=_RELATIONS, help="agree exactly, or be near")
+    relation.add_argument(
+        "--relation", type=str.lower, choices=_RELATIONS, help="agree exactly, be near, or be alike by degrees"
+    )
     relation.add_argument(
         "--radius",
         action="append",
@@ -31,11 +36,42 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     relation.add_argument("--metric", type=_metric, help=f"{', '.join(METRICS)}, or a power (default: chebyshev)")
     relation.add_argument("--scale", choices=_core.SCALES, help="how numbers are scaled (default: auto)")
     relation.add_argument(
+        "--discrete", choices=("numeric", "exact"), help="discrete columns are numbers like any other, or must agree"
+    )
+    relation.add_argument(
         "--missing", choices=("value", "any"), help="a missing cell is a value of its own (default), or matches any"
     )
+    for flag, choices, meaning in [
+        ("--similarity", _core.SIMILARITIES, "on one attribute (default: linear)"),
+        ("--combine", _core.COMBINATIONS, "over the attributes (default: lukasiewicz)"),
+        ("--tnorm", _core.TNORMS, "for upper approximations (default: min)"),
+        ("--implicator", _core.IMPLICATORS, "for lower approximations (default: kleene-dienes)"),
+    ]:
+        relation.add_argument(flag, type=str.lower, choices=choices, help=f"fuzzy: {meaning}")
+    model_options.add_to(parser)
+    parser.add_argument_group("measure").add_argument(
+        "--measure",
+        choices=_core.MEASURES,
+        metavar="NAME",
+        help=f"what to make good: {', '.join(_core.MEASURES)} (default: cost with losses, balanced_coverage "
+        "under the other models but the classical, dependency if fuzzy, else entropy)",
+    )
 
+
+def theory_keywords(
+    options: argparse.Namespace, table: Table, columns: Columns, exclude: Sequence[Hashable] = ()
+) -> dict[str, Any]:
+    """The options of `add_theory_to` as the library takes them."""
+    return {
+        "relation": _relation(options, table, columns, exclude),
+        "model": model_options.model(options, table),
+        "measure": options.measure,
+    }
+
+
+def add_to(parser: argparse.ArgumentParser) -> None:
+    add_theory_to(parser)
     search = parser.add_argument_group("search")
-    search.add_argument("--measure", choices=_core.MEASURES, help="what to make good (default: entropy)")
     search.add_argument(
         "--tolerance", type=float, default=0.0, metavar="T", help="the share of the gain, from 0 to 1, to give up"
     )
@@ -55,8 +91,7 @@ def keywords(options: argparse.Namespace, table: Table, columns: Columns) -> dic
     """The options as `reduce` takes them."""
     exclude = columns.several("exclude", options.exclude)
     return {
-        "relation": _relation(options, table, columns, exclude),
-        "measure": options.measure,
+        **theory_keywords(options, table, columns, exclude),
         "tolerance": options.tolerance,
         "max_size": options.max_size,
         "include": columns.several("include", options.include),
@@ -67,7 +102,9 @@ def keywords(options: argparse.Namespace, table: Table, columns: Columns) -> dic
     }
 
 
-def _relation(options: argparse.Namespace, table: Table, columns: Columns, exclude: list[Hashable]) -> Relation | None:
+def _relation(
+    options: argparse.Namespace, table: Table, columns: Columns, exclude: Sequence[Hashable]
+) -> Relation | None:
     settings = {name: value for name in _SETTINGS if (value := getattr(options, name)) is not None}
     if options.relation is not None:
         relation = _RELATIONS[options.relation]()
@@ -76,13 +113,18 @@ def _relation(options: argparse.Namespace, table: Table, columns: Columns, exclu
     elif settings.keys() == {"missing"}:
         in_play = [i for i, name in enumerate(table.attributes) if name not in exclude]
         relation = choose_relation(None, table._attributes.take(in_play))
+    elif settings.keys() & _FUZZY_SETTINGS:
+        relation = Fuzzy()
     else:
         relation = Neighborhood(discrete="exact")
     for name in settings:
         if name not in [field.name for field in fields(relation)]:
-            raise ValueError(f"`{name}` does not apply to `relation` {options.relation}; leave one of them out")
+            implied = "" if options.relation else f", which `{next(iter(settings))}` implies"
+            kind = type(relation).__name__.lower()
+            raise ValueError(f"`{name}` does not apply to `relation` {kind}{implied}; leave one of them out")
     if "radius" in settings:
-        settings["radius"] = _radius(settings["radius"], table, columns, options.relation is None)
+        discrete = options.discrete or ("numeric" if options.relation else "exact")
+        settings["radius"] = _radius(settings["radius"], table, columns, discrete == "exact")
     return replace(relation, **settings)
 
 
