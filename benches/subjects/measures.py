@@ -52,7 +52,8 @@ def _slowest(
         return best_time(lambda: rr.significance(table, attributes=[], **options))[0]
 
     times = {pairing: first_round(*pairing) for pairing in _pairings()}
-    entropy = times.pop(("entropy", "classical"))
+    # Timed again, since going first on a cold machine would flatter the others.
+    entropy = min(times.pop(("entropy", "classical")), first_round("entropy", "classical"))
     for pairing in sorted(times, key=times.__getitem__, reverse=True)[:WORST_SHOWN]:
         multiple = times[pairing] / entropy
         yield [
