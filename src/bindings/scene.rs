@@ -9,7 +9,7 @@ use super::settings::{ModelSetting, RelationSetting};
 use crate::granularity::{Model, Risks};
 use crate::neighborhood::Relation;
 use crate::runtime::Result;
-use crate::space::{Approximation, Space};
+use crate::space::{Approximation, Memberships, Space};
 use crate::table::Table;
 
 type Array<'py, T> = Bound<'py, PyArray1<T>>;
@@ -51,8 +51,11 @@ impl Scene {
     }
 }
 
-fn to_numpy(py: Python<'_>, approximation: Approximation) -> [Array<'_, f64>; 2] {
-    approximation.map(|memberships| memberships.into_pyarray(py))
+fn to_numpy(py: Python<'_>, approximation: Approximation) -> [Bound<'_, PyAny>; 2] {
+    approximation.map(|memberships| match memberships {
+        Memberships::Crisp(rows) => rows.into_pyarray(py).into_any(),
+        Memberships::Graded(rows) => rows.into_pyarray(py).into_any(),
+    })
 }
 
 #[pymethods]
@@ -81,7 +84,7 @@ impl Scene {
         py: Python<'py>,
         class: u32,
         progress: Option<Py<PyAny>>,
-    ) -> PyResult<[Array<'py, f64>; 2]> {
+    ) -> PyResult<[Bound<'py, PyAny>; 2]> {
         Ok(to_numpy(py, self.ask(py, 2, progress, |space| space.of_class(self.model, class))?))
     }
 
@@ -89,7 +92,7 @@ impl Scene {
         &self,
         py: Python<'py>,
         progress: Option<Py<PyAny>>,
-    ) -> PyResult<[Array<'py, f64>; 2]> {
+    ) -> PyResult<[Bound<'py, PyAny>; 2]> {
         Ok(to_numpy(py, self.ask(py, 2, progress, |space| space.of_decision(self.model))?))
     }
 
@@ -98,7 +101,7 @@ impl Scene {
         py: Python<'py>,
         memberships: PyReadonlyArray1<'_, f64>,
         progress: Option<Py<PyAny>>,
-    ) -> PyResult<[Array<'py, f64>; 2]> {
+    ) -> PyResult<[Bound<'py, PyAny>; 2]> {
         let memberships = memberships.as_slice()?;
         Ok(to_numpy(py, self.ask(py, 2, progress, |space| space.of_fuzzy_set(self.model, memberships))?))
     }

@@ -1,12 +1,14 @@
 //! All the blocks of a set of attributes at once, with no regard to classes: by sorting packed rows.
 
 use crate::runtime::{Result, Runtime};
-use crate::table::{Column, with_codes};
+use crate::table::{Codes, Column, with_codes};
 
 /// Marks the first row of a block. Row numbers leave the top bit free.
 const FIRST: u32 = 1 << 31;
+/// Rows that are packed together, in the nearest cache.
+const BAND: usize = 2048;
 
-/// Every row, block by block. Rows ascend within a block.
+/// Rows, block by block. Rows ascend within a block.
 pub struct Blocks(Vec<u32>);
 
 /// Some whole blocks.
@@ -16,28 +18,23 @@ pub struct Lot<'a>(&'a [u32]);
 impl Blocks {
     pub fn new(columns: &[&Column], rows: usize, runtime: &Runtime) -> Result<Self> {
         let sorter = Sorter { row_bits: bits(rows), runtime };
-        let mut words: Vec<u64> = vec![0; rows];
         let (packed, rest) = sorter.cut(columns);
-        let band = runtime.grain(4096);
-        runtime.map(
-            rows * packed.len(),
-            words.chunks_mut(band).zip((0..).step_by(band)),
-            |(words, start)| {
-                for column in packed {
-                    let shift = bits(column.width());
-                    with_codes!(column, codes => for (word, &code) in words.iter_mut().zip(&codes[start..]) {
-                        *word = *word << shift | u64::from(code);
-                    });
-                }
-                words
-                    .iter_mut()
-                    .zip(start as u64..)
-                    .for_each(|(word, row)| *word = *word << sorter.row_bits | row);
-                Ok(())
-            },
-        )?;
-        sorter.sort(&mut words)?;
+        Self::of_words(&sorter, sorter.pack(packed, rows)?, rest)
+    }
 
+    /// All blocks that hold more than one of `classes`, and a few of the others.
+    pub fn mixed(columns: &[&Column], classes: &[u32], runtime: &Runtime) -> Result<Self> {
+        let sorter = Sorter { row_bits: bits(classes.len()), runtime };
+        let (packed, rest) = sorter.cut(columns);
+        let mut words = sorter.pack(packed, classes.len())?;
+        sorter.drop_most_pure(&mut words, classes, packed.iter().map(|column| bits(column.width())).sum());
+        Self::of_words(&sorter, words, rest)
+    }
+
+    /// `rest` are the columns that `words` do not hold.
+    fn of_words(sorter: &Sorter, mut words: Vec<u64>, rest: &[&Column]) -> Result<Self> {
+        let (runtime, rows, band) = (sorter.runtime, words.len(), sorter.runtime.grain(BAND));
+        sorter.sort(&mut words)?;
         let mut order = vec![0; rows];
         let (mut words, mut unfilled) = (&mut words[..], &mut order[..]);
         let lots = std::iter::from_fn(|| {
@@ -80,6 +77,10 @@ fn bits(values: usize) -> u32 {
     values.next_power_of_two().ilog2()
 }
 
+fn append<T: Copy + Into<u64>>(words: &mut [u64], shift: u32, codes: &[T]) {
+    words.iter_mut().zip(codes).for_each(|(word, &code)| *word = *word << shift | code.into());
+}
+
 /// Works on words that hold packed codes above a row number.
 struct Sorter<'a> {
     row_bits: u32,
@@ -95,6 +96,73 @@ impl Sorter<'_> {
             used <= u64::BITS
         });
         columns.split_at(fit.count())
+    }
+
+    fn pack(&self, columns: &[&Column], rows: usize) -> Result<Vec<u64>> {
+        let (mut words, band) = (vec![0u64; rows], self.runtime.grain(BAND));
+        self.runtime.map(
+            rows * columns.len(),
+            words.chunks_mut(band).zip((0..).step_by(band)),
+            |(words, start)| {
+                // Narrow columns meet in a byte first, since a vector holds eight times as many of those.
+                let (mut bytes, mut filled) = ([0u8; BAND], 0);
+                for column in columns {
+                    let shift = bits(column.width());
+                    if filled + shift > 8 {
+                        append(words, std::mem::take(&mut filled), &std::mem::replace(&mut bytes, [0; BAND]));
+                    }
+                    match &column.codes {
+                        Codes::U8(codes) if shift < 8 => {
+                            bytes
+                                .iter_mut()
+                                .zip(&codes[start..])
+                                .for_each(|(byte, code)| *byte = *byte << shift | code);
+                            filled += shift;
+                        }
+                        _ => with_codes!(column, codes => append(words, shift, &codes[start..])),
+                    }
+                }
+                append(words, filled, &bytes);
+                words
+                    .iter_mut()
+                    .zip(start as u64..)
+                    .for_each(|(word, row)| *word = *word << self.row_bits | row);
+                Ok(())
+            },
+        )?;
+        Ok(words)
+    }
+
+    /// Hashes each row to a slot, and keeps it if that slot sees two classes. `words` are still in row order.
+    fn drop_most_pure(&self, words: &mut Vec<u64>, classes: &[u32], key_bits: u32) {
+        const EMPTY: u8 = 0;
+        const MIXED: u8 = u8::MAX;
+        /// Stands for any class past the others, so that two such rows count as mixed.
+        const LATE_CLASS: u8 = MIXED - 1;
+        let slot_bits = key_bits.clamp(1, self.row_bits + 2);
+        let spread = if key_bits <= slot_bits { 1 << (64 - slot_bits) } else { 0x9e37_79b9_7f4a_7c15 };
+        let slot = |word: u64| ((word >> self.row_bits).wrapping_mul(spread) >> (64 - slot_bits)) as usize;
+        let mut seen = vec![EMPTY; 1 << slot_bits];
+        for (&word, &class) in words.iter().zip(classes) {
+            let (seen, class) = (&mut seen[slot(word)], (class + 1).min(LATE_CLASS.into()) as u8);
+            *seen = std::hint::select_unpredictable(
+                (*seen == EMPTY) | ((*seen == class) & (class != LATE_CLASS)),
+                class,
+                MIXED,
+            );
+        }
+        // A bit for each slot fits a nearer cache.
+        let is_mixed: Vec<u8> = seen
+            .chunks(8)
+            .map(|eight| eight.iter().rfold(0, |bits, &seen| bits << 1 | u8::from(seen == MIXED)))
+            .collect();
+        let mut kept = 0;
+        for i in 0..words.len() {
+            words[kept] = words[i];
+            let slot = slot(words[kept]);
+            kept += usize::from(is_mixed[slot / 8] >> (slot % 8) & 1);
+        }
+        words.truncate(kept);
     }
 
     fn sort(&self, words: &mut [u64]) -> Result<()> {

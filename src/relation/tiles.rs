@@ -113,21 +113,15 @@ impl Tile {
 
 #[simd]
 fn fill<S: Simd>(simd: S, columns: &[&[u8]], first_row: usize, stride: usize, lines: &mut [Line]) {
-    let mut square = [Line::ZERO; 64];
+    let mut spare = [Line::ZERO; 64];
     for (start, lines) in (first_row..).step_by(64).zip(lines.chunks_mut(stride)) {
-        for (line, codes) in square.iter_mut().zip(columns) {
+        for (line, codes) in lines.iter_mut().zip(columns) {
             match codes[start..].first_chunk() {
                 Some(full) => line.0 = *full,
                 None => line.0[..codes.len() - start].copy_from_slice(&codes[start..]),
             }
         }
-        transpose(simd, &mut square);
-        if stride == 64 {
-            lines.copy_from_slice(&square);
-        } else {
-            let rows = bytemuck::cast_slice_mut::<Line, u8>(lines).chunks_exact_mut(stride);
-            rows.zip(&square).for_each(|(row, line)| row.copy_from_slice(&line.0[..stride]));
-        }
+        transpose(simd, lines, stride, &mut spare);
     }
 }
 

@@ -28,23 +28,23 @@ impl Line {
     }
 }
 
-/// Swaps the rows and columns of 64 × 64 bytes. Each perfect shuffle moves one bit of the row
-/// number into the column number, so six do it.
+/// Swaps the rows and columns of the bytes in `lines`, taken as `rows` rows. Both counts are powers of two,
+/// and there are from 2 to 64 lines. Each perfect shuffle moves one bit of the row number into the column number.
 #[simd]
-pub fn transpose<S: Simd>(simd: S, square: &mut [Line; 64]) {
-    #[inline(always)]
-    fn shuffle<S: Simd>(simd: S, from: &[Line; 64], to: &mut [Line; 64]) {
-        for i in 0..32 {
-            let (low, high) =
-                from[i].load::<S, u8x64<S>>(simd).interleave(from[i + 32].load::<S, u8x64<S>>(simd));
-            low.store_array(&mut to[2 * i].0);
-            high.store_array(&mut to[2 * i + 1].0);
+pub fn transpose<S: Simd>(simd: S, lines: &mut [Line], rows: usize, spare: &mut [Line; 64]) {
+    let (mut from, mut to) = (lines, &mut spare[..]);
+    let count = from.len();
+    for _ in 0..rows.ilog2() {
+        let (low, high) = from[..count].split_at(count / 2);
+        for ((low, high), pair) in low.iter().zip(high).zip(to.as_chunks_mut::<2>().0) {
+            let (first, second) = low.load::<S, u8x64<S>>(simd).interleave(high.load::<S, u8x64<S>>(simd));
+            first.store_array(&mut pair[0].0);
+            second.store_array(&mut pair[1].0);
         }
+        (from, to) = (to, from);
     }
-    let mut other = [Line::ZERO; 64];
-    for _ in 0..3 {
-        shuffle(simd, square, &mut other);
-        shuffle(simd, &other, square);
+    if rows.ilog2() % 2 == 1 {
+        to.copy_from_slice(&from[..count]);
     }
 }
 
@@ -56,10 +56,13 @@ mod tests {
     fn transposes_at_every_level() {
         let cell = |row: usize, column: usize| (row * 67 + column * 3) as u8;
         for (_, level) in crate::runtime::vector_levels() {
-            let mut square = std::array::from_fn(|row| Line(std::array::from_fn(|column| cell(row, column))));
-            fearless_simd::dispatch!(level, simd => transpose(simd, &mut square));
-            for (column, line) in square.iter().enumerate() {
-                assert_eq!(line.0, std::array::from_fn(|row| cell(row, column)));
+            for (rows, columns) in [(64, 64), (64, 16), (8, 64), (32, 64)] {
+                let mut lines = vec![Line::ZERO; rows * columns / 64];
+                let bytes = bytemuck::cast_slice_mut::<Line, u8>(&mut lines);
+                bytes.iter_mut().enumerate().for_each(|(i, byte)| *byte = cell(i / columns, i % columns));
+                fearless_simd::dispatch!(level, simd => transpose(simd, &mut lines, rows, &mut [Line::ZERO; 64]));
+                let bytes = bytemuck::cast_slice::<Line, u8>(&lines);
+                assert!(bytes.iter().enumerate().all(|(i, &byte)| byte == cell(i % rows, i / rows)));
             }
         }
     }

@@ -1,13 +1,50 @@
 //! Each row's membership in the approximations of a class, of a fuzzy set, or of the whole decision.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::{Around, Slots, Space};
-use crate::granularity::{Model, Verdict};
+use crate::granularity::{Granules, Model, Verdict};
 use crate::relation::{Granule, Places, Subject};
 use crate::runtime::{Error, Result};
 use crate::table::Table;
 
 /// Two memberships for each row: in the lower and upper approximation, or in the positive and boundary region.
-pub type Approximation = [Vec<f64>; 2];
+pub type Approximation = [Memberships; 2];
+
+pub enum Memberships {
+    Crisp(Vec<bool>),
+    Graded(Vec<f64>),
+}
+
+/// [`Memberships`] that threads fill in.
+enum Filling {
+    Crisp(Vec<AtomicBool>),
+    Graded(Slots),
+}
+
+impl Filling {
+    fn new(is_graded: bool, start: impl Iterator<Item = bool>) -> Self {
+        if is_graded {
+            Self::Graded(Slots::new(start.map(f64::from)))
+        } else {
+            Self::Crisp(start.map(AtomicBool::new).collect())
+        }
+    }
+
+    fn set(&self, row: usize, membership: f64) {
+        match self {
+            Self::Crisp(rows) => rows[row].store(membership > 0.0, Ordering::Relaxed),
+            Self::Graded(rows) => rows.set(row, membership),
+        }
+    }
+
+    fn finish(self) -> Memberships {
+        match self {
+            Self::Crisp(rows) => Memberships::Crisp(rows.into_iter().map(AtomicBool::into_inner).collect()),
+            Self::Graded(rows) => Memberships::Graded(rows.finish()),
+        }
+    }
+}
 
 /// Working memory for judging granules.
 struct Judge {
@@ -45,10 +82,15 @@ impl Judge {
 }
 
 impl Space<'_> {
+    fn is_graded(&self) -> bool {
+        self.geometry.as_ref().is_some_and(|geometry| geometry.granules() != Granules::Overlapping)
+    }
+
     /// The lower and upper approximation of a class.
     pub fn of_class(&self, model: Model, class: u32) -> Result<Approximation> {
         let table = self.table;
-        let in_class = || Slots::new(table.decision.classes.iter().map(|&own| f64::from(own == class)));
+        let in_class =
+            || Filling::new(self.is_graded(), table.decision.classes.iter().map(|&own| own == class));
         let (lower, upper) = (in_class(), in_class());
         self.each_granule(
             false,
@@ -71,8 +113,8 @@ impl Space<'_> {
     /// The positive and the boundary region of the whole decision. They may overlap.
     pub fn of_decision(&self, model: Model) -> Result<Approximation> {
         let table = self.table;
-        let [positive, boundary] =
-            [1.0, 0.0].map(|if_pure| Slots::new(std::iter::repeat_n(if_pure, table.rows())));
+        let [positive, boundary] = [true, false]
+            .map(|if_pure| Filling::new(self.is_graded(), std::iter::repeat_n(if_pure, table.rows())));
         self.each_granule(
             false,
             || Judge::new(table),
@@ -105,7 +147,8 @@ impl Space<'_> {
                 "a fuzzy set needs a membership for each row, and a model other than max-decision".into(),
             ));
         }
-        let [lower, upper] = [(); 2].map(|()| Slots::new(std::iter::repeat_n(0.0, memberships.len())));
+        let [lower, upper] =
+            [(); 2].map(|()| Filling::new(true, std::iter::repeat_n(false, memberships.len())));
         self.each_granule(
             true,
             || (),

@@ -5,14 +5,14 @@ mod matrix;
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
-pub use approximation::Approximation;
+pub use approximation::{Approximation, Memberships};
 pub use matrix::Pairs;
 
 use crate::granularity::Granules;
 use crate::neighborhood::{Finder, Geometry, Relation, Visit};
 use crate::relation::Blocks;
 use crate::runtime::{Result, Runtime};
-use crate::table::Table;
+use crate::table::{Column, Table};
 
 pub struct Space<'a> {
     table: &'a Table,
@@ -62,21 +62,29 @@ impl<'a> Space<'a> {
         Ok(Self { table, attributes: (0..table.columns.len()).collect(), geometry, runtime })
     }
 
-    fn blocks(&self) -> Result<Blocks> {
-        let columns: Vec<_> = self.table.columns.iter().map(|column| &**column).collect();
-        Blocks::new(&columns, self.table.rows(), self.runtime)
+    fn columns(&self) -> Vec<&Column> {
+        self.table.columns.iter().map(|column| &**column).collect()
     }
 
-    /// Visits the granule of every row, but unless `with_lone` perhaps not those that hold one row alone.
+    fn blocks(&self) -> Result<Blocks> {
+        Blocks::new(&self.columns(), self.table.rows(), self.runtime)
+    }
+
+    /// Visits the granule of every row, but unless `with_pure` perhaps not those of one class alone.
     /// Each task has a `state` to itself, and these are returned.
     fn each_granule<T: Send>(
         &self,
-        with_lone: bool,
+        with_pure: bool,
         state: impl Fn() -> T + Sync,
         visit: impl Fn(&mut T, Around) -> Result<()> + Sync,
     ) -> Result<Vec<T>> {
         let Self { table, runtime, .. } = *self;
-        let (rows, blocks, done) = (table.rows(), self.blocks()?, AtomicUsize::new(0));
+        let (rows, all, done) = (table.rows(), with_pure || self.geometry.is_some(), AtomicUsize::new(0));
+        let blocks = if all {
+            self.blocks()?
+        } else {
+            Blocks::mixed(&self.columns(), &table.decision.classes, runtime)?
+        };
         let finder = self
             .geometry
             .as_ref()
@@ -86,7 +94,7 @@ impl<'a> Space<'a> {
         let (cost, total) = (rows * if finder.is_some() { 300 } else { 8 }, lots.len());
         runtime.map(cost, lots, |lot| {
             let (mut state, mut found) = (state(), Visit::default());
-            lot.try_for_each(if with_lone || finder.is_some() { 1 } else { 2 }, |subjects| {
+            lot.try_for_each(if all { 1 } else { 2 }, |subjects| {
                 runtime.check()?;
                 let Some(finder) = &finder else {
                     return visit(&mut state, Around { subjects, rows: subjects, similarities: &[] });

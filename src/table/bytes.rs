@@ -3,7 +3,7 @@
 
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
-use ndarray::{ArrayView2, Axis, s};
+use ndarray::{ArrayView2, Axis};
 
 use super::column::{Codes, Column};
 use super::number::Number;
@@ -53,8 +53,8 @@ impl<T: Number> Extremes<T> {
     }
 
     #[inline(always)]
-    fn absorb(&mut self, cells: &[T; 64], bytes: &mut [u8; 64]) {
-        for lane in 0..64 {
+    fn absorb<const N: usize>(&mut self, cells: &[T; N], bytes: &mut [u8; N]) {
+        for lane in 0..N {
             let whole = cells[lane].whole();
             self.least[lane] = lesser(self.least[lane], whole);
             self.greatest[lane] = greater(self.greatest[lane], whole);
@@ -86,7 +86,11 @@ impl<T: Number> LowBytes<T> {
             .axis_chunks_iter(Axis(0), band)
             .map(|rows| (rows, pieces.iter_mut().filter_map(Iterator::next).collect::<Vec<_>>()));
         let extremes = runtime.map(cells.len() / 4, bands, |(rows, mut bytes)| {
-            Ok(dispatch!(runtime.level, simd => narrow_rows(simd, rows, &mut bytes)))
+            Ok(dispatch!(runtime.level, simd => match rows.ncols() {
+                ..=16 => narrow_rows::<_, T, 16>(simd, rows, &mut bytes),
+                17..=32 => narrow_rows::<_, T, 32>(simd, rows, &mut bytes),
+                _ => narrow_rows::<_, T, 64>(simd, rows, &mut bytes),
+            }))
         })?;
         let of_lane = |lane: usize| extremes.iter().map(move |band| (band.least[lane], band.greatest[lane]));
         Ok(columns.into_iter().enumerate().map(|(lane, bytes)| Self::new(bytes, of_lane(lane))).collect())
@@ -136,20 +140,29 @@ fn narrow_column<S: Simd, T: Number>(_simd: S, cells: &[T], bytes: &mut [u8]) ->
     extremes
 }
 
+/// Takes rows of up to `N` cells. The lanes past their end hold leftovers, which are ignored.
 #[simd]
-fn narrow_rows<S: Simd, T: Number>(simd: S, cells: ArrayView2<T>, columns: &mut [&mut [u8]]) -> Extremes<T> {
+fn narrow_rows<S: Simd, T: Number, const N: usize>(
+    simd: S,
+    cells: ArrayView2<T>,
+    columns: &mut [&mut [u8]],
+) -> Extremes<T> {
     let mut extremes = Extremes::new();
-    let (mut staged, mut square) = ([[T::default(); 64]; 64], [Line::ZERO; 64]);
+    let (mut square, mut spare, mut padded) = ([Line::ZERO; N], [Line::ZERO; 64], [T::default(); N]);
+    let flat = cells.to_slice().unwrap_or_default();
     for start in (0..cells.nrows()).step_by(64) {
         let count = (cells.nrows() - start).min(64);
-        for (row, padded) in cells.slice(s![start..start + count, ..]).rows().into_iter().zip(&mut staged) {
-            let row = row.to_slice().expect("the caller checked that rows are contiguous");
+        let narrowed = bytemuck::cast_slice_mut::<Line, u8>(&mut square).as_chunks_mut::<N>().0;
+        for (row, bytes) in (start..start + count).zip(narrowed) {
+            if let Some(ahead) = flat.get(row * cells.ncols()..).and_then(<[T]>::first_chunk) {
+                extremes.absorb(ahead, bytes);
+                continue;
+            }
+            let row = cells.row(row).to_slice().expect("the caller checked that rows are contiguous");
             padded[..row.len()].copy_from_slice(row);
+            extremes.absorb(row.first_chunk().unwrap_or(&padded), bytes);
         }
-        for (padded, line) in staged[..count].iter().zip(&mut square) {
-            extremes.absorb(padded, &mut line.0);
-        }
-        transpose(simd, &mut square);
+        transpose(simd, &mut square, 64, &mut spare);
         for (bytes, line) in columns.iter_mut().zip(&square) {
             match bytes[start..].first_chunk_mut() {
                 Some(full) => *full = line.0,

@@ -227,21 +227,20 @@ class Space:
         with Progress(self._progress) as show:
             if isinstance(target, int):
                 return self._typed(self._problem.scene().of_class(target, show))
-            if not isinstance(self.model, MaxDecision):
-                found = self._problem.scene().of_fuzzy_set(target.astype(np.float64), show)
-                return self._typed(found, of_memberships=target.dtype != bool)
-            if not np.isin(target, (0, 1)).all():
+            if target.dtype != bool and not isinstance(self.model, MaxDecision):
+                return self._typed(self._problem.scene().of_fuzzy_set(target, show), of_memberships=True)
+            if target.dtype != bool and not np.isin(target, (0, 1)).all():
                 raise ValueError("MaxDecision has no meaning for a fuzzy `concept`; cut it, or use another `model`")
             # The set takes the place of a class, against what is left of each of them.
-            classes = np.where(target, 0, self.table._classes.columns.codes(0).astype(np.int64) + 1)
+            rest = self.table._classes.columns.codes(0).astype(np.int64) if isinstance(self.model, MaxDecision) else 0
+            classes = np.where(target, 0, rest + 1)
             decision = _core.Decision(_core.Columns([(classes[:, None], ())], 1), self.table.weights)
             return self._typed(self._problem.scene(decision=decision).of_class(0 if target.any() else 2**32 - 1, show))
 
     def _typed(self, memberships: list[Array], of_memberships: bool = False) -> list[Array]:
         is_fuzzy = of_memberships or isinstance(self.relation, Fuzzy)
-        if is_fuzzy and not isinstance(self.model, Probabilistic | Losses):
-            return memberships
-        return [values > 0 for values in memberships]
+        dtype = np.float64 if is_fuzzy and not isinstance(self.model, Probabilistic | Losses) else bool
+        return [values.astype(dtype, copy=False) for values in memberships]
 
     def _series(self, values: Array, name: str, least: float | None = None) -> pd.Series[Any]:
         import pandas as pd
