@@ -9,6 +9,11 @@ mod settings;
 
 use pyo3::prelude::*;
 
+/// Fresh pages from the system cost more than most passes over them, and this allocator asks for fewer.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[pymodule]
 mod _core {
     use pyo3::prelude::*;
