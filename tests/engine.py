@@ -51,10 +51,12 @@ def summary(result):
 class Comparison:
     """Asks one table the same question through the package and through the oracle."""
 
-    def __init__(self, case, relation, measure, exclude=(), grains=(False, True)):
+    def __init__(self, case, relation, measure, exclude=(), grains=(False, True), model=None):
         self.table, self.grains = case.table(), grains
-        self.oracle = case.problem(relation, measure, exclude)
+        self.oracle = case.problem(relation, measure, exclude, model)
         self.options = {"relation": for_package(relation), "measure": measure, "exclude": exclude}
+        if model is not None:
+            self.options["model"] = for_package(model)
 
     def ask(self, function, keep=lambda answer: answer, **options):
         return on_every_path(

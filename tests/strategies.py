@@ -1,6 +1,6 @@
 """Random tables and relations, each in a form for the package and a form for the oracle."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, is_dataclass, replace
 from random import Random
 
 import oracle
@@ -62,9 +62,11 @@ class Case:
             identifiers="keep",
         )
 
-    def problem(self, relation, measure, exclude=()):
-        table = oracle.Table(self.columns, self.decision, self.weights, self.nominal)
-        return oracle.Problem(table, relation, measure=measure, exclude=exclude)
+    def problem(self, relation, measure, exclude=(), model=None):
+        return oracle.Problem(self.oracle_table(), relation, model, measure, exclude)
+
+    def oracle_table(self):
+        return oracle.Table(self.columns, self.decision, self.weights, self.nominal)
 
     def take(self, rows):
         def pick(cells):
@@ -74,9 +76,11 @@ class Case:
         return replace(self, columns=columns, decision=pick(self.decision), weights=pick(self.weights))
 
 
-def for_package(relation):
-    """The package's twin of an oracle relation."""
-    return getattr(rr, type(relation).__name__)(**asdict(relation))
+def for_package(setting):
+    """The package's twin of an oracle relation or model."""
+    if setting is None:
+        return None
+    return getattr(rr, type(setting).__name__)(**(asdict(setting) if is_dataclass(setting) else setting.arguments))
 
 
 @st.composite

@@ -5,6 +5,7 @@ from math import fsum, log, log2
 from .models import Classical
 
 HIGHER_IS_BETTER = {"dependency", "coverage", "balanced_coverage"}
+IGNORE_MODEL = {"entropy", "granularity", "gini", "majority_granularity"}
 
 
 def _own_and_size(space):
@@ -123,6 +124,11 @@ MEASURES = {
         self_information_sum,
         cost,
     )
+}
+
+
+COUNT_PAIRS = {"granularity", "majority_granularity", "mixed_uncertainty"} | {
+    name for name in MEASURES if name.startswith("self_information")
 }
 
 

@@ -1,11 +1,10 @@
 """Models: which rows are surely, and which possibly, in a concept."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from math import fsum
 
-from .relations import IMPLICATORS, TNORMS
-
-ROUNDING = 1e-12
+from .relations import IMPLICATORS, ROUNDING, TNORMS
 
 
 @dataclass(frozen=True)
@@ -24,24 +23,31 @@ class Classical:
 @dataclass(frozen=True)
 class MaxDecision(Classical):
     def lower(self, space, concept):
-        """Defined only where the concept is a class."""
+        """A crisp concept competes as a class against what it leaves of each class."""
         return [
-            int(bool(inside) and _leads(granule, label))
-            for inside, granule, label in zip(concept, space.granules, space.table.decision, strict=True)
+            int(bool(inside) and _leads(space.table, concept, degrees))
+            for inside, degrees in zip(concept, space.matrix, strict=True)
         ]
 
 
-def _leads(granule, label):
-    rival = max((count for other, count in granule.counts.items() if other != label), default=0)
-    return granule.counts[label] > rival + ROUNDING * granule.size
+def _leads(table, concept, degrees):
+    own, rivals = [], defaultdict(list)
+    for inside, degree, label, weight in zip(concept, degrees, table.decision, table.weights, strict=True):
+        (own if inside else rivals[label]).append(degree * weight)
+    return fsum(own) > max(map(fsum, rivals.values()), default=0) * (1 + ROUNDING)
 
 
 class Thresholds:
+    def __repr__(self):
+        return f"{type(self).__name__}(**{self.arguments})"
+
     def lower(self, space, concept):
         return [int(self._accepts(chance)) for chance in space.probability(concept)]
 
     def upper(self, space, concept):
-        return [int(self._accepts(chance) or chance > self.beta + ROUNDING) for chance in space.probability(concept)]
+        # Rounding makes nothing out of 0, so a threshold of 0 needs no room for it.
+        least = self.beta + ROUNDING if self.beta else 0
+        return [int(self._accepts(chance) or chance > least) for chance in space.probability(concept)]
 
     def _accepts(self, chance):
         return chance >= self.alpha - ROUNDING
@@ -51,11 +57,20 @@ class Probabilistic(Thresholds):
     def __init__(self, alpha, beta=None):
         self.alpha = alpha
         self.beta = 1 - alpha if beta is None else beta
+        self.arguments = {"alpha": alpha, "beta": beta}
 
 
 class Losses(Thresholds):
     def __init__(self, false_accept, false_reject, defer=None, *, true_accept=0, true_reject=0, positive=None):
         self.positive = positive
+        self.arguments = {
+            "false_accept": false_accept,
+            "false_reject": false_reject,
+            "defer": defer,
+            "true_accept": true_accept,
+            "true_reject": true_reject,
+            "positive": positive,
+        }
         # Each action's loss for a row in the concept, and for one outside it.
         self.actions = {"accept": (true_accept, false_accept), "reject": (false_reject, true_reject)}
         self.gamma = self._break_even("accept", "reject")

@@ -7,27 +7,36 @@ from math import exp, fsum, inf, prod
 from .scales import scaled_gap
 
 DEFAULT_RADIUS = 0.15
+ROUNDING = 1e-12
 POWERS = {"manhattan": 1, "euclidean": 2, "chebyshev": inf}
 
+
+def _what_is_left(lost):
+    """1 - `lost`, but 0 where only rounding would be left."""
+    return 1 - lost if 1 - lost > ROUNDING else 0.0
+
+
 SIMILARITIES = {
-    "linear": lambda gap: max(0.0, 1 - gap),
-    "gaussian": lambda gap: exp(-gap * gap / 2),
+    "linear": _what_is_left,
+    "gaussian": lambda gap: exp(-gap * gap / 2) if gap * gap / 2 < 708 else 0.0,  # Past that, floats run out.
 }
 COMBINATIONS = {
-    "lukasiewicz": lambda degrees: max(0.0, 1 - fsum(1 - degree for degree in degrees)),
+    "lukasiewicz": lambda degrees: _what_is_left(fsum(1 - degree for degree in degrees)),
     "min": min,
     "product": prod,
-    "mean": lambda degrees: fsum(degrees) / len(degrees),
+    "mean": lambda degrees: _what_is_left(fsum(1 - degree for degree in degrees) / len(degrees)),
 }
 TNORMS = {
     "min": min,
     "product": lambda a, b: a * b,
-    "lukasiewicz": lambda a, b: max(0.0, a + b - 1),
+    "lukasiewicz": lambda a, b: max(0.0, fsum([a, b, -1])),
 }
 IMPLICATORS = {
     "kleene-dienes": lambda a, b: max(1 - a, b),
     "lukasiewicz": lambda a, b: min(1.0, 1 - a + b),
     "reichenbach": lambda a, b: 1 - a + a * b,
+    "godel": lambda a, b: 1.0 if a <= b * (1 + ROUNDING) else b,
+    "goguen": lambda a, b: 1.0 if a <= b else b / a,
 }
 
 

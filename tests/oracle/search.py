@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import combinations
 
-from .measures import HIGHER_IS_BETTER, loss_of
+from .measures import COUNT_PAIRS, HIGHER_IS_BETTER, IGNORE_MODEL, loss_of
 from .models import Classical, Losses
 from .relations import Fuzzy
 from .space import Space
@@ -52,9 +52,11 @@ class Problem:
         return max(full, full + tolerance * (self.loss(()) - full))
 
     def reaches(self, subset, target):
-        # One pair of rows is 1 / n² of granularity, which the usual floor would swallow on a long table.
-        floor = 1e-20 if self.measure == "granularity" else 1e-15
-        return self.loss(subset) <= target + 1e-12 * target + floor
+        floor = 1e-15
+        if self.measure in COUNT_PAIRS:
+            # One pair of rows weighs 1 / n², which the usual floor would swallow on a long table.
+            floor = min(floor, max(1e-20, 0.01 / self.table.total**2))
+        return self.loss(subset) <= target + 1e-12 * abs(target) + floor
 
     def core(self):
         return tuple(
@@ -70,8 +72,13 @@ class Problem:
         sizes = range(len(self.attributes) + 1)
         return [subset for size in sizes for subset in combinations(self.attributes, size) if self.is_reduct(subset)]
 
+    def is_misled(self):
+        """Whether the model makes no attributes at all do strictly better than all of them."""
+        has_model = self.model not in (None, Classical()) and self.measure not in IGNORE_MODEL
+        return has_model and not self.reaches(self.attributes, self.loss(()))
+
     def reduce(self, tolerance=0.0, max_size=None, include=(), start="empty"):
-        if self.model not in (None, Classical()) and not self.reaches(self.attributes, self.loss(())):
+        if self.is_misled():
             raise ValueError(f"{self.measure} is better with no attributes than with all of them")
         target = self.target(tolerance)
         chosen, steps = [], []
