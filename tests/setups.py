@@ -25,8 +25,13 @@ class Setup:
     relation: object
     model: object = None
 
-    def comparison(self, measure, **options):
-        return Comparison(self.case, self.relation, measure, model=self.model, **options)
+    @property
+    def grains(self):
+        """Fuzzy counts are sums of floats. The two grains add them in different orders, so a table takes one."""
+        return [len(self.case) % 2 == 1] if isinstance(self.relation, oracle.Fuzzy) else [False, True]
+
+    def comparison(self, measure, grains=None):
+        return Comparison(self.case, self.relation, measure, grains=grains or self.grains, model=self.model)
 
     def options(self):
         return {"relation": for_package(self.relation), "model": for_package(self.model)}
@@ -68,9 +73,10 @@ def _model(kind, classes, random):
 
 @st.composite
 def setups(draw, relations=RELATIONS, models=MODELS, rows=(1, 24), width=(1, 4)):
-    random = draw(randoms())
-    kind = random.choice(relations)
+    kind = draw(st.sampled_from(relations))
     case = draw((nominal_cases if kind in ("equivalence", "tolerance") else cases)(rows=rows, width=width))
+    # Hypothesis repeats its draws, so the table takes part in the seed.
+    random = Random(f"{draw(st.integers(0, 2**32))} {case}")
     if case.decision and random.random() < 0.2:
         case = replace(case, decision=["rare", *case.decision[1:]])
     if kind == "neighborhood":

@@ -20,7 +20,7 @@ def some_attributes(setup, random):
 def ask(setup, attributes, question):
     table = setup.case.table()
     return on_every_path(
-        lambda n_jobs: question(rr.Space(table, attributes=attributes, n_jobs=n_jobs, **setup.options()))
+        lambda n_jobs: question(rr.Space(table, attributes=attributes, n_jobs=n_jobs, **setup.options())), setup.grains
     )
 
 

@@ -67,7 +67,11 @@ def as_loss_function(
         wanted = {}
 
     def loss_of(subset: list[int]) -> float:
-        loss = np.asarray(answer := measure(class_counts(scene_of(subset), table), **wanted))
+        answer = measure(class_counts(scene_of(subset), table), **wanted)
+        try:
+            loss = np.asarray(answer)
+        except ValueError:  # Rows of unequal length.
+            loss = np.asarray(None)
         if loss.dtype.kind not in "biuf" or loss.shape not in ((), (len(table),)):
             what = f"an array of shape {loss.shape}" if loss.shape else quoted(answer)
             raise TypeError(f"the `measure` {name_of(measure)} must return a number, or one for each row, not {what}")

@@ -113,7 +113,11 @@ impl Goal {
         // One confused pair of rows weighs about 1 / n² in these, which on large tables is under 1e-15.
         let by_pairs = matches!(measure, Granularity | MajorityGranularity | MixedUncertainty)
             || measure.is_self_information();
-        let absolute_slack = if by_pairs { (0.01 / (rows * rows)).clamp(1e-20, 1e-15) } else { 1e-15 };
+        let absolute_slack = match (measure, objective.risks) {
+            (Cost, Some(risks)) => 1e-15 * risks.unit(),
+            _ if by_pairs => (0.01 / (rows * rows)).clamp(1e-20, 1e-15),
+            _ => 1e-15,
+        };
         Self {
             higher_is_better: measure.higher_is_better(),
             is_monotone,

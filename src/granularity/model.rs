@@ -43,6 +43,13 @@ impl Risks {
             .lesser(inside * reject[0] + outside * reject[1])
     }
 
+    /// The size that a least risk can have. It ignores a loss so great that its action is all but forbidden.
+    pub(super) fn unit(&self) -> f64 {
+        let safest =
+            self.losses.iter().map(|[inside, outside]| inside.max(*outside)).fold(f64::MAX, f64::min);
+        self.of_certainty().iter().fold(safest.abs().max(1e-300), |most, loss| loss.abs().max(most))
+    }
+
     /// The loss of deciding rightly on a row in the concept, and on one outside.
     pub(super) fn of_certainty(&self) -> [f64; 2] {
         [self.losses[0][0], self.losses[2][1]]

@@ -56,9 +56,7 @@ impl Terms {
         let scale = 1.0 / (total as u64).next_power_of_two() as f64;
         let mut shrink = (8.0 / class_masses.len().next_power_of_two() as f64).min(1.0);
         if let Some(risks) = risks.filter(|_| measure == Measure::Cost) {
-            let greatest =
-                risks.losses.as_flattened().iter().fold(f64::MIN_POSITIVE, |most, loss| loss.abs().max(most));
-            shrink /= 2f64.powi(greatest.log2().ceil() as i32);
+            shrink /= 2f64.powi(risks.unit().log2().ceil() as i32);
         }
         Ok(Self {
             objective,

@@ -86,6 +86,11 @@ class Losses(Thresholds):
         (bold_in, bold_out), (shy_in, shy_out) = self.actions[bolder], self.actions[shyer]
         return (bold_out - shy_out) / ((bold_out - shy_out) + (shy_in - bold_in))
 
+    def unit(self):
+        """The size that a least risk can have."""
+        safest = min(map(max, self.actions.values()))
+        return max(map(abs, [safest, self.actions["accept"][0], self.actions["reject"][1]]))
+
     def least_risk(self, chance):
         return min(bayes_decision([chance, 1 - chance], self.actions)[1].values())
 

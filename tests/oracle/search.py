@@ -56,6 +56,8 @@ class Problem:
         if self.measure in COUNT_PAIRS:
             # One pair of rows weighs 1 / n², which the usual floor would swallow on a long table.
             floor = min(floor, max(1e-20, 0.01 / self.table.total**2))
+        elif self.measure == "cost":
+            floor *= self.model.unit()
         return self.loss(subset) <= target + 1e-12 * abs(target) + floor
 
     def core(self):

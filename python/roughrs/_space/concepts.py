@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from roughrs._table import Table
-from roughrs._table.cells import Array
+from roughrs._table.cells import Array, objects
 from roughrs._table.sources import is_instance
 from roughrs._words import counted, listed, quoted
 
@@ -46,9 +46,12 @@ def _rows_labelled(labels: Any, table: Table) -> Array:
 
 
 def _memberships(concept: Any, table: Table) -> Array:
-    values = np.asarray(concept)
-    if values.dtype == object:
-        values = np.array(values.tolist())
+    try:
+        values = np.asarray(concept)
+        if values.dtype == object:
+            values = np.array(values.tolist())
+    except ValueError:  # Rows of unequal length.
+        values = objects(list(concept))
     if values.ndim == 1 and table._rows is not None and len(values) == table._given_rows:
         values = values[table._rows]
     if values.shape != (len(table),) or values.dtype.kind not in "biuf":

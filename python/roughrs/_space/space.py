@@ -201,7 +201,8 @@ class Space:
         """1 - `accuracy`."""
         if concept is None and alpha is None and beta is None:
             return self.measure("roughness")
-        cuts = _cuts(beta if alpha is None else alpha, alpha if beta is None else beta)
+        alpha, beta = _cuts(alpha, beta)
+        cuts = alpha or beta, beta or alpha
         sizes = np.zeros(2)
         for each in self.table.classes if concept is None else [concept]:
             cut = [
