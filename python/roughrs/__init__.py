@@ -3,6 +3,7 @@
 from roughrs._bayes import BayesDecision, bayes_decision
 from roughrs._core import VERSION as __version__
 from roughrs._files import read_table
+from roughrs._incremental import IncrementalReducer
 from roughrs._models import Losses, MaxDecision, Probabilistic
 from roughrs._reduction import core, evaluate, is_reduct, reduce, significance
 from roughrs._relations import Equivalence, Fuzzy, Neighborhood
@@ -14,6 +15,7 @@ __all__ = [
     "BayesDecision",
     "Equivalence",
     "Fuzzy",
+    "IncrementalReducer",
     "Losses",
     "MaxDecision",
     "Neighborhood",

@@ -29,7 +29,7 @@ _SQUASHED_NOTED = 3
 
 class Step(NamedTuple):
     action: str
-    """One of "include", "core", "add" and "drop"."""
+    """One of "include", "core", "keep", "add" and "drop"."""
     attribute: Hashable
     value: float
     """The measure after this step."""

@@ -6,6 +6,7 @@ mod delimited;
 mod problem;
 mod scene;
 mod settings;
+mod watch;
 
 use pyo3::prelude::*;
 
@@ -28,6 +29,8 @@ mod _core {
     use super::problem::Problem;
     #[pymodule_export]
     use super::scene::Scene;
+    #[pymodule_export]
+    use super::watch::Watch;
     use crate::granularity::{Implicator, Measure, TNorm};
     use crate::neighborhood::{Combine, Scale, Similarity};
 

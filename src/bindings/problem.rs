@@ -40,6 +40,7 @@ impl Outcome {
             let action = match step.action {
                 Action::Include => "include",
                 Action::Core => "core",
+                Action::Keep => "keep",
                 Action::Start => "start",
                 Action::Add => "add",
                 Action::Drop => "drop",
@@ -128,6 +129,20 @@ impl Problem {
         let passes = if start_from_core { self.attributes() } else { 0 };
         self.ask(py, 8 + passes, progress, |problem| {
             Ok(Outcome::new(problem.reduce(&options)?, problem.goal, problem.squashed()))
+        })
+    }
+
+    fn repair(
+        &self,
+        py: Python<'_>,
+        earlier: Vec<usize>,
+        tolerance: f64,
+        include: Vec<usize>,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<Outcome> {
+        let options = Options { tolerance, include, ..Options::default() };
+        self.ask(py, 8, progress, |problem| {
+            Ok(Outcome::new(problem.repair(&earlier, &options)?, problem.goal, problem.squashed()))
         })
     }
 

@@ -1,6 +1,7 @@
 //! The search for a reduct, and questions about subsets of attributes.
 
 mod function;
+pub mod incremental;
 mod search;
 mod significance;
 #[cfg(test)]

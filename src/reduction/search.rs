@@ -20,6 +20,8 @@ pub struct Options {
 pub enum Action {
     Include,
     Core,
+    /// Taken over from an earlier reduct.
+    Keep,
     Start,
     Add,
     Drop,
@@ -46,15 +48,15 @@ pub struct Reduct {
 }
 
 #[derive(Clone, Copy)]
-struct Target {
-    goal: Goal,
-    tolerance: f64,
-    empty_loss: f64,
+pub(super) struct Target {
+    pub goal: Goal,
+    pub tolerance: f64,
+    pub empty_loss: f64,
 }
 
 impl Target {
     /// The greatest loss that reaches the target, were `full_loss` that of all attributes. It rises with it.
-    fn ceiling(self, full_loss: f64) -> f64 {
+    pub fn ceiling(self, full_loss: f64) -> f64 {
         self.goal.with_slack(full_loss + self.tolerance * (self.empty_loss - full_loss).max(0.0))
     }
 }
@@ -70,6 +72,11 @@ struct Search<'a> {
 
 impl Problem<'_> {
     pub fn reduce(&self, options: &Options) -> Result<Reduct> {
+        self.repair(&[], options)
+    }
+
+    /// Searches on from an `earlier` reduct, which comes back as it is if it still is one.
+    pub fn repair(&self, earlier: &[usize], options: &Options) -> Result<Reduct> {
         let mut search = Search::new(self, options.tolerance)?;
         let max_size = options.max_size.unwrap_or(usize::MAX);
         let mut start: Vec<_> =
@@ -81,6 +88,11 @@ impl Problem<'_> {
         for &attribute in &options.start {
             if start.iter().all(|&(_, taken)| taken != attribute) {
                 start.push((Action::Start, attribute));
+            }
+        }
+        for &attribute in earlier {
+            if start.iter().all(|&(_, started)| started != attribute) {
+                start.push((Action::Keep, attribute));
             }
         }
         if start.len() > max_size {

@@ -11,6 +11,7 @@ from roughrs._table.cells import Array, Cells, Form, Labels, Numbers
 from roughrs._table.encoded import Encoded, Summary
 from roughrs._table.kinds import (
     CONTINUOUS,
+    MOST_FRACTIONS,
     NOMINAL,
     find_identifiers,
     is_named_like_a_code,
@@ -71,7 +72,7 @@ class AttributeReader:
             if kinds[i] == NOMINAL:
                 encoded.forms[i] = replace(encoded.forms.get(i, Form()), is_category=True)
         no_value_twice = (summary.distinct == rows - summary.missing) & (summary.distinct > 1)
-        fractions = ~summary.whole & (kinds != NOMINAL) & ((summary.distinct > 20) | no_value_twice)
+        fractions = ~summary.whole & (kinds != NOMINAL) & ((summary.distinct > MOST_FRACTIONS) | no_value_twice)
         attributes = Attributes(tuple(names), positions, encoded, kinds, fractions)
 
         is_file = source.lines is not None

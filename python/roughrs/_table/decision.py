@@ -176,8 +176,6 @@ def read_weights(chosen: Chosen, interpreter: Interpreter, rows: Array | None) -
             f"`weights` must be finite and not negative, which fails in {counted(len(bad), 'row')}, "
             f"first with {weights[bad[0]]}; use 0 to leave a row out"
         )
-    if not weights.any():
-        raise ValueError("`weights` are all 0, which leaves no rows; give some row a weight")
     return weights
 
 

@@ -10,6 +10,8 @@ from roughrs._table.encoded import Summary
 
 KINDS = ("nominal", "discrete", "continuous")
 NOMINAL, DISCRETE, CONTINUOUS = range(3)
+MOST_FRACTIONS = 20
+"""A column of fractions with more different values than this cannot be matched exactly."""
 
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)")
 _NUMBERED = (

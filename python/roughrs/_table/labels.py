@@ -121,6 +121,7 @@ class Interpreter:
         insist: bool = False,
         lenient: bool = False,
         noted: bool = True,
+        way_out: str | None = None,
     ) -> Numbers | None:
         """The column as numbers or dates, or None if it holds names.
 
@@ -149,7 +150,7 @@ class Interpreter:
                 first = texts[column.codes[row]]
                 cell = f"{quoted(first)} ({self.describe_row(row if rows is None else int(rows[row]))})"
                 others = f" and {listed(rest)}" if (rest := sorted(set(texts[wrong]) - {first})) else ""
-                way_out = (
+                way_out = way_out or (
                     "take the column out of `numeric`" if insist else "name the column in `categorical` or `ignore`"
                 )
                 raise ValueError(

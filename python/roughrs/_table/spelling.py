@@ -17,6 +17,8 @@ NO_NUMBER = BLANK | frozenset(
 )
 """Missing among numbers or dates, in any case."""
 
+MONTH_FIRST = "taking the month to come before the day, which none of them shows"
+
 _SIGN = r"[-+\u2212]"
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[¢£¤¥\u20a0-\u20bf￥￡元円])"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -120,7 +122,7 @@ def read_dates(texts: Sequence[str]) -> Reading:
         written = [_DAY_AND_MONTH.sub(_month_first, text) if _DAY_AND_MONTH.match(text) else text for text in written]
     dates = pd.to_datetime(written, format="mixed", utc=True, errors="coerce").tz_convert(None).to_numpy()
     understood[understood] = ~np.isnat(dates)
-    remark = "" if settled else "taking the month to come before the day, which none of them shows"
+    remark = "" if settled else MONTH_FIRST
     return Reading(dates[~np.isnat(dates)], understood, remark)
 
 

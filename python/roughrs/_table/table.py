@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import enum
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -33,6 +33,20 @@ class Unset(enum.Enum):
 
 
 UNSET = Unset.UNSET
+_DECIDES, _WEIGHS = "is the decision", "holds the weights"
+
+
+class Origin(NamedTuple):
+    """How a table's data was read, so that further rows can be read alike."""
+
+    names: Sequence[Hashable]
+    """Of all its columns, and then of those that held the decision and the weights."""
+    decision: Sequence[Hashable]
+    weights: Sequence[Hashable]
+    is_balanced: bool
+    missing: MissingValues
+    decimal: str | None
+    is_file: bool
 
 
 class Table:
@@ -98,7 +112,7 @@ class Table:
         self.decision, self.weights = None, None
         if decision is not None:
             chosen = decisions.choose_columns("decision", decision, source, lookup)
-            taken.update(dict.fromkeys(chosen.in_table, "is the decision"))
+            taken.update(dict.fromkeys(chosen.in_table, _DECIDES))
             declared = list(as_names) if chosen.source is source else []
             notes += self._read_decision(chosen, interpreter, declared, threads)
         is_balanced = isinstance(weights, str) and weights == "balanced"
@@ -106,8 +120,20 @@ class Table:
             raise ValueError(f'`weights` is {quoted(weights)}, neither "balanced" nor a column: {listed(source.names)}')
         if weights is not None and not is_balanced:
             chosen = decisions.choose_columns("weights", weights, source, lookup)
-            taken.update(dict.fromkeys(chosen.in_table, "holds the weights"))
+            taken.update(dict.fromkeys(chosen.in_table, _WEIGHS))
             self.weights = decisions.read_weights(chosen, interpreter, self._rows)
+            if not self.weights.any():
+                raise ValueError("`weights` are all 0, which leaves no rows; give some row a weight")
+        in_role = {why: [source.names[i] for i in taken if taken[i] == why] for why in (_DECIDES, _WEIGHS)}
+        self._origin = Origin(
+            source.names,
+            in_role[_DECIDES],
+            in_role[_WEIGHS],
+            is_balanced,
+            interpreter.missing,
+            source.decimal,
+            interpreter.is_file,
+        )
 
         positions = [i for i in range(self._width) if i not in taken] if taken else range(self._width)
         if not positions:
@@ -188,12 +214,18 @@ class Table:
 
         columns = {name: self._attributes.encoded.values(i) for i, name in enumerate(self.attributes)}
         if self._parts is not None:
-            for i, name in enumerate(self._part_names):
-                name = "decision" if name is None else name
-                while name in columns:
-                    name = f"{name}_"
-                columns[name] = self._parts.values(i)
+            columns |= {name: self._parts.values(i) for i, name in enumerate(self._decision_columns())}
         return pd.DataFrame(columns, index=self.index)
+
+    def _decision_columns(self) -> list[Hashable]:
+        """A name for each part of the decision, which no attribute has."""
+        taken, names = set(self._attributes.names), []
+        for name in () if self._parts is None else self._part_names:
+            name = "decision" if name is None else name
+            while name in taken or name in names:
+                name = f"{name}_"
+            names.append(name)
+        return names
 
     def __repr__(self) -> str:
         return "\n".join([self._summary(), *(f"Note: {note}" for note in self.notes)])
