@@ -2,6 +2,7 @@
 
 from roughrs._bayes import BayesDecision, bayes_decision
 from roughrs._core import VERSION as __version__
+from roughrs._exact import all_reducts, discernibility, shortest_reducts
 from roughrs._files import read_table
 from roughrs._incremental import IncrementalReducer
 from roughrs._models import Losses, MaxDecision, Probabilistic
@@ -25,11 +26,14 @@ __all__ = [
     "Step",
     "Table",
     "__version__",
+    "all_reducts",
     "bayes_decision",
     "core",
+    "discernibility",
     "evaluate",
     "is_reduct",
     "read_table",
     "reduce",
+    "shortest_reducts",
     "significance",
 ]

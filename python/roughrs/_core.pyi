@@ -21,6 +21,15 @@ _Progress = Callable[[str, int, int | None], None] | None
 
 def vector_levels() -> list[str]: ...
 def tune(level: str, fine_grained: bool) -> None: ...
+def list_subsets(
+    problem: Problem,
+    names: list[Any],
+    wanted: str,
+    include: list[int],
+    bounds: tuple[int, int, int],
+    progress: _Progress,
+    /,
+) -> tuple[str, list[tuple[Any, ...]]]: ...
 def read_delimited(
     text: str, delimiter: int, decimal: int, skip: int, as_labels: Sequence[bool], threads: int
 ) -> tuple[list[tuple[NDArray[Any], list[str]]], NDArray[Any]]: ...

@@ -3,6 +3,7 @@
 mod call;
 mod columns;
 mod delimited;
+mod exact;
 mod problem;
 mod scene;
 mod settings;
@@ -25,6 +26,8 @@ mod _core {
     use super::columns::{Columns, Decision};
     #[pymodule_export]
     use super::delimited::read_delimited;
+    #[pymodule_export]
+    use super::exact::list_subsets;
     #[pymodule_export]
     use super::problem::Problem;
     #[pymodule_export]

@@ -88,6 +88,11 @@ impl<'a> Geometry<'a> {
         &self.axes
     }
 
+    /// Whether rows are alike exactly if each attribute by itself finds them so.
+    pub fn attributes_act_alone(&self) -> bool {
+        self.fuzzy.is_none() && self.power.is_none()
+    }
+
     pub fn granules(&self) -> Granules {
         match self.fuzzy {
             Some(Fuzzy { combine: Combine::Mean, .. }) => Granules::Averaged,

@@ -1,5 +1,6 @@
 //! The search for a reduct, and questions about subsets of attributes.
 
+pub mod exact;
 mod function;
 pub mod incremental;
 mod search;

@@ -13,7 +13,7 @@ mod wide;
 pub use blocks::Blocks;
 pub use counts::{Cells, Demands, Granule, Lanes, Loss, Needs, Places, Subject, add_where};
 pub use equivalence::Equivalence;
-pub use split::Splitter;
+pub use split::{Splitter, is_mixed};
 pub use tally::{LANES, Tallies, Tally};
 pub use totals::{Batch, Totals};
 

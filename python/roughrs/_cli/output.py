@@ -11,7 +11,7 @@ from roughrs._cli.columns import ColumnNumber
 from roughrs._words import printable
 
 _SAME_AS_FLAG = (
-    "categorical decimal decision delimiter encoding exclude ignore include max_size measure metric missing "
+    "categorical decimal decision delimiter encoding exclude ignore include limit max_size measure metric missing "
     "missing_values numeric radius relation scale skip_rows start tolerance weights"
     " alpha beta combine discrete implicator losses model positive similarity tnorm true_accept true_reject"
 ).split()

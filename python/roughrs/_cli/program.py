@@ -9,16 +9,17 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from roughrs import _core
-from roughrs._cli import reduce
+from roughrs._cli import reduce, reducts
 from roughrs._cli.output import tell
 
 # Each has `add_parser`, whose parser sets `run`.
-_COMMANDS = (reduce,)
+_COMMANDS = (reduce, reducts)
 _BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 _EXAMPLES = """\
 examples:
   roughrs reduce loans.csv    find a few columns that decide as well as all of them
+  roughrs reducts loans.csv   list every such set of columns
   roughrs reduce --help       show that command's options
 """
 

@@ -69,18 +69,19 @@ def theory_keywords(
     }
 
 
-def add_to(parser: argparse.ArgumentParser) -> None:
+def add_to(parser: argparse.ArgumentParser, is_greedy: bool = True) -> None:
     add_theory_to(parser)
     search = parser.add_argument_group("search")
-    search.add_argument(
-        "--tolerance", type=float, default=0.0, metavar="T", help="the share of the gain, from 0 to 1, to give up"
-    )
     search.add_argument("--max-size", type=int, metavar="N", help="stop at this many attributes")
     search.add_argument("--include", **NAME_LIST, help="attributes to start from and keep")
     search.add_argument("--exclude", **NAME_LIST, help="attributes to do without")
-    search.add_argument(
-        "--start", choices=("empty", "core"), default="empty", help="'core' starts from those that every reduct has"
-    )
+    if is_greedy:
+        search.add_argument(
+            "--tolerance", type=float, default=0.0, metavar="T", help="the share of the gain, from 0 to 1, to give up"
+        )
+        search.add_argument(
+            "--start", choices=("empty", "core"), default="empty", help="'core' starts from those that every reduct has"
+        )
     search.add_argument("--jobs", "--n-jobs", type=int, metavar="N", help="threads to use (default: every core)")
     search.add_argument(
         "--progress", action=argparse.BooleanOptionalAction, help="show a bar (default: on long work in a terminal)"
@@ -92,14 +93,12 @@ def keywords(options: argparse.Namespace, table: Table, columns: Columns) -> dic
     exclude = columns.several("exclude", options.exclude)
     return {
         **theory_keywords(options, table, columns, exclude),
-        "tolerance": options.tolerance,
         "max_size": options.max_size,
         "include": columns.several("include", options.include),
         "exclude": exclude,
-        "start": options.start,
         "n_jobs": options.jobs,
         "progress": options.progress,
-    }
+    } | {name: getattr(options, name) for name in ("tolerance", "start") if name in options}
 
 
 def _relation(

@@ -1,0 +1,37 @@
+//! Every reduct, the shortest ones, and the minimal clauses.
+
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use super::named;
+use super::problem::Problem;
+use crate::reduction::exact::{Listing, Request, Wanted};
+
+const WANTED: [(&str, Wanted); 3] =
+    [("all", Wanted::All), ("shortest", Wanted::Shortest), ("clauses", Wanted::Clauses)];
+
+/// How the search ended ("whole", "limit" or "budget"), and if whole, the sets as tuples of `names`.
+#[pyfunction]
+pub fn list_subsets<'py>(
+    problem: &Bound<'py, Problem>,
+    names: Vec<Bound<'py, PyAny>>,
+    wanted: &str,
+    include: Vec<usize>,
+    bounds: (usize, usize, u64),
+    progress: Option<Py<PyAny>>,
+) -> PyResult<(&'static str, Vec<Bound<'py, PyTuple>>)> {
+    let (max_size, limit, budget) = bounds;
+    let request = Request { wanted: named(&WANTED, wanted)?, include, max_size, limit, budget };
+    let (py, problem) = (problem.py(), problem.get());
+    // Even a tiny table can take for ever, so the call must always be open to Ctrl-C.
+    let listing = problem.ask(py, 1 << 20, progress, |core| core.list(problem.objective, &request))?;
+    Ok(match listing {
+        Listing::PastLimit => ("limit", Vec::new()),
+        Listing::PastBudget => ("budget", Vec::new()),
+        Listing::Whole(sets) => {
+            let tuples =
+                sets.iter().map(|set| PyTuple::new(py, set.iter().map(|&attribute| &names[attribute])));
+            ("whole", tuples.collect::<PyResult<_>>()?)
+        }
+    })
+}
