@@ -146,6 +146,17 @@ def test_two_thousand_attributes_reach_the_limit(datasets):
         rr.all_reducts(rr.read_table(datasets / "data/colon.csv"))
 
 
+def test_notes_say_what_was_left_out_or_decided():
+    frame = pd.DataFrame({"size": [*np.linspace(0, 1, 39), 9999], "other": 0.5})
+    notes = rr.all_reducts(frame, np.arange(40) > 20, measure="dependency", exclude="other").notes
+    assert [note.split(",")[0] for note in notes] == ["Excluded 'other'", "Scaled 'size' by rank"]
+
+
+def test_with_no_attributes_the_only_reduct_is_empty():
+    frame, decision = twins(1)
+    assert [function(frame, decision, exclude=list(frame)) for function in LISTS] == [[()], [()], []]
+
+
 def test_long_results():
     reducts = rr.all_reducts(*twins(4))
     assert isinstance(reducts, list)

@@ -29,7 +29,7 @@ def list_subsets(
     bounds: tuple[int, int, int],
     progress: _Progress,
     /,
-) -> tuple[str, list[tuple[Any, ...]]]: ...
+) -> Listed: ...
 def read_delimited(
     text: str, delimiter: int, decimal: int, skip: int, as_labels: Sequence[bool], threads: int
 ) -> tuple[list[tuple[NDArray[Any], list[str]]], NDArray[Any]]: ...
@@ -73,6 +73,12 @@ class Watch:
         problem: Problem, reduct: list[int], tolerance: float, include: list[int], progress: _Progress
     ) -> Watch | None: ...
     def update(self, removed: NDArray[Any], codes: NDArray[Any], weights: NDArray[Any] | None) -> Outcome | None: ...
+
+@type_check_only
+class Listed(TypedDict):
+    ending: str
+    subsets: list[tuple[Any, ...]]
+    squashed: list[tuple[int, int]]
 
 @type_check_only
 class Outcome(TypedDict):

@@ -11,6 +11,7 @@ from roughrs._options import Names
 from roughrs._problem import Problem
 from roughrs._progress import Progress
 from roughrs._relations import Relation
+from roughrs._result import setting_notes
 from roughrs._table import UNSET
 from roughrs._words import counted
 
@@ -67,15 +68,15 @@ def list_subsets(
             "use dependency or granularity as the `measure`"
         )
     with Progress(progress) as show:
-        ending, found = _core.list_subsets(
+        found = _core.list_subsets(
             problem.core(measure), list(problem.attributes.names), wanted, included, (max_size, limit, budget), show
         )
-    if ending == "budget":
+    if found["ending"] == "budget":
         raise GaveUp
-    if ending == "limit":
+    if found["ending"] == "limit":
         raise ValueError(f"there are more than {limit:,} {_PAST_LIMIT[wanted]}, or raise `limit`")
-    subsets = Subsets(found)
-    subsets.notes = tuple(problem.table.notes)
+    subsets = Subsets(found["subsets"])
+    subsets.notes = (*problem.table.notes, *setting_notes(problem, problem.measure(measure), found["squashed"]))
     return subsets
 
 

@@ -181,13 +181,13 @@ def describe(problem: Problem, measure: Measure | None, outcome: Outcome, tolera
     )
 
 
-def _notes(problem: Problem, measure: Measure, outcome: Outcome, tolerance: float) -> Iterator[str]:
+def setting_notes(problem: Problem, measure: Measure, squashed: list[tuple[int, int]]) -> Iterator[str]:
+    """What was left out or decided before any search."""
     table, attributes = problem.table, problem.attributes
     if problem.model is not None and measure not in _core.MEASURES_BY_MODEL:
         yield f"The `model` made no difference, since {name_of(measure)} is worked out from the class counts alone."
     if problem.excluded:
         yield f"Excluded {listed(problem.excluded)}, as asked."
-    squashed = sorted(outcome["squashed"], key=lambda found: found[0] not in outcome["attributes"])
     for position, row in squashed[:_SQUASHED_NOTED]:
         extreme = attributes.encoded.levels(position)[attributes.encoded.columns.codes(position)[row]]
         shown = f"{extreme:.12g}" if isinstance(extreme, float) else extreme
@@ -197,6 +197,12 @@ def _notes(problem: Problem, measure: Measure, outcome: Outcome, tolerance: floa
         )
     if more := [attributes.names[position] for position, _ in squashed[_SQUASHED_NOTED:]]:
         yield f"Scaled {listed(more)} by rank for the same reason."
+
+
+def _notes(problem: Problem, measure: Measure, outcome: Outcome, tolerance: float) -> Iterator[str]:
+    table, attributes = problem.table, problem.attributes
+    squashed = sorted(outcome["squashed"], key=lambda found: found[0] not in outcome["attributes"])
+    yield from setting_notes(problem, measure, squashed)
     if not outcome["attributes"]:
         yield f"The reduct is empty because {_why_empty(problem, measure, outcome, tolerance)}."
     elif len(attributes.names) > len(table) and table._parts is not None:

@@ -10,7 +10,15 @@ use crate::reduction::exact::{Listing, Request, Wanted};
 const WANTED: [(&str, Wanted); 3] =
     [("all", Wanted::All), ("shortest", Wanted::Shortest), ("clauses", Wanted::Clauses)];
 
-/// How the search ended ("whole", "limit" or "budget"), and if whole, the sets as tuples of `names`.
+#[derive(IntoPyObject)]
+pub struct Listed<'py> {
+    /// "whole", or what was passed: "limit" or "budget".
+    ending: &'static str,
+    /// Tuples of names.
+    subsets: Vec<Bound<'py, PyTuple>>,
+    squashed: Vec<(usize, usize)>,
+}
+
 #[pyfunction]
 pub fn list_subsets<'py>(
     problem: &Bound<'py, Problem>,
@@ -19,19 +27,18 @@ pub fn list_subsets<'py>(
     include: Vec<usize>,
     bounds: (usize, usize, u64),
     progress: Option<Py<PyAny>>,
-) -> PyResult<(&'static str, Vec<Bound<'py, PyTuple>>)> {
+) -> PyResult<Listed<'py>> {
     let (max_size, limit, budget) = bounds;
     let request = Request { wanted: named(&WANTED, wanted)?, include, max_size, limit, budget };
     let (py, problem) = (problem.py(), problem.get());
     // Even a tiny table can take for ever, so the call must always be open to Ctrl-C.
-    let listing = problem.ask(py, 1 << 20, progress, |core| core.list(problem.objective, &request))?;
-    Ok(match listing {
+    let (listing, squashed) = problem
+        .ask(py, 1 << 20, progress, |core| Ok((core.list(problem.objective, &request)?, core.squashed())))?;
+    let (ending, sets) = match listing {
+        Listing::Whole(sets) => ("whole", sets),
         Listing::PastLimit => ("limit", Vec::new()),
         Listing::PastBudget => ("budget", Vec::new()),
-        Listing::Whole(sets) => {
-            let tuples =
-                sets.iter().map(|set| PyTuple::new(py, set.iter().map(|&attribute| &names[attribute])));
-            ("whole", tuples.collect::<PyResult<_>>()?)
-        }
-    })
+    };
+    let tuples = sets.iter().map(|set| PyTuple::new(py, set.iter().map(|&attribute| &names[attribute])));
+    Ok(Listed { ending, subsets: tuples.collect::<PyResult<_>>()?, squashed })
 }

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 from roughrs._cli import search_options, table_options
-from roughrs._cli.output import print_json, with_flags
+from roughrs._cli.output import print_json, tell_notes, with_flags
 from roughrs._exact import DEFAULT_LIMIT, list_subsets
 from roughrs._measures import name_of
 from roughrs._problem import Problem
@@ -49,6 +49,7 @@ def run(options: argparse.Namespace) -> None:
         table, UNSET, asked.pop("relation"), asked.pop("model"), asked.pop("exclude"), asked.pop("n_jobs")
     )
     reducts = list_subsets(problem, "shortest" if options.shortest else "all", limit=options.limit, **asked)
+    tell_notes(note for note in reducts.notes if note not in table.notes)
     # Not what the listed reducts share, since options may have left some out.
     with Progress(options.progress) as show:
         core = [problem.attributes.names[position] for position in problem.core(options.measure).core(show)]
@@ -61,6 +62,7 @@ def run(options: argparse.Namespace) -> None:
                 "rows": len(table),
                 "decision": table.decision,
                 "relation": repr(problem.relation),
+                "model": None if problem.model is None else repr(problem.model),
                 "measure": measure,
                 "notes": [with_flags(note) for note in reducts.notes],
             }
