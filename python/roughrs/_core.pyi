@@ -30,6 +30,15 @@ def list_subsets(
     progress: _Progress,
     /,
 ) -> Listed: ...
+def reduce_lot(
+    like: Problem,
+    columns: Columns,
+    classes: Columns,
+    tables: list[tuple[int, int]],
+    in_play: list[int],
+    search: tuple[float, int | None, list[int], bool],
+    progress: _Progress,
+) -> list[Outcome | None]: ...
 def read_delimited(
     text: str, delimiter: int, decimal: int, skip: int, as_labels: Sequence[bool], threads: int
 ) -> tuple[list[tuple[NDArray[Any], list[str]]], NDArray[Any]]: ...

@@ -2,8 +2,13 @@
 
 import sys
 import time
+from contextvars import ContextVar
+from threading import Event
 from types import TracebackType
 from typing import Any, Self
+
+stop_signal: ContextVar[Event | None] = ContextVar("stop_signal", default=None)
+"""Ctrl-C reaches only the main thread. Once this is set, calls on another thread stop too."""
 
 
 class Progress:
@@ -21,6 +26,8 @@ class Progress:
         return self
 
     def __call__(self, stage: str, done: int, total: int | None) -> None:
+        if (stop := stop_signal.get()) is not None and stop.is_set():
+            raise KeyboardInterrupt
         if self._bar is None:
             if not (self._show or (self._show is None and time.monotonic() - self._started > 1)):
                 return

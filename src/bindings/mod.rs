@@ -4,6 +4,7 @@ mod call;
 mod columns;
 mod delimited;
 mod exact;
+mod lot;
 mod problem;
 mod scene;
 mod settings;
@@ -28,6 +29,8 @@ mod _core {
     use super::delimited::read_delimited;
     #[pymodule_export]
     use super::exact::list_subsets;
+    #[pymodule_export]
+    use super::lot::reduce_lot;
     #[pymodule_export]
     use super::problem::Problem;
     #[pymodule_export]

@@ -11,8 +11,9 @@ from roughrs._table.cells import Array, Cells, Form, Labels, Numbers
 from roughrs._table.encoded import Encoded, Summary
 from roughrs._table.kinds import (
     CONTINUOUS,
-    MOST_FRACTIONS,
     NOMINAL,
+    are_infinite,
+    are_varied_fractions,
     find_identifiers,
     is_named_like_a_code,
     is_named_like_an_id,
@@ -71,8 +72,7 @@ class AttributeReader:
             kinds[i] = NOMINAL if positions[i] in self.categorical else CONTINUOUS
             if kinds[i] == NOMINAL:
                 encoded.forms[i] = replace(encoded.forms.get(i, Form()), is_category=True)
-        no_value_twice = (summary.distinct == rows - summary.missing) & (summary.distinct > 1)
-        fractions = ~summary.whole & (kinds != NOMINAL) & ((summary.distinct > MOST_FRACTIONS) | no_value_twice)
+        fractions = are_varied_fractions(summary, rows) & (kinds != NOMINAL)
         attributes = Attributes(tuple(names), positions, encoded, kinds, fractions)
 
         is_file = source.lines is not None
@@ -131,7 +131,7 @@ class AttributeReader:
 
 
 def _refuse_infinities(names: Sequence[Hashable], summary: Summary) -> None:
-    infinite = (summary.least == -np.inf) | (summary.greatest == np.inf)
+    infinite = are_infinite(summary)
     if infinite.any():
         raise ValueError(
             f"there are infinite values in column {listed(list(compress(names, infinite)))}. "

@@ -11,6 +11,7 @@ import numpy as np
 from roughrs._options import Lookup
 from roughrs._table.cells import Array, Cells, Form, Labels, Numbers, objects
 from roughrs._table.encoded import Encoded
+from roughrs._table.kinds import are_infinite, are_measurements
 from roughrs._table.labels import Interpreter, MissingValues
 from roughrs._table.sources import Source, is_instance, open_columns
 from roughrs._words import counted, quoted
@@ -131,13 +132,13 @@ def _sorted(column: Labels) -> Labels:
 
 
 def _refuse_measurement(part: Encoded, name: Hashable, rows: int) -> None:
-    distinct, missing, whole, least, greatest, _ = part.columns.summary()[0].tolist()
+    summary = part.summary()
     called = "the decision" if name is None else f"the decision {quoted(name)}"
-    if least == -np.inf or greatest == np.inf:
+    if are_infinite(summary)[0]:
         raise ValueError(f"{called} holds an infinity; correct it, or name it in `missing_values`")
-    if distinct > 20 and (not whole or rows - missing < 5 * distinct):
+    if are_measurements(summary, rows)[0]:
         raise ValueError(
-            f"{called} looks like a measurement, not classes: it has {int(distinct):,} different values in "
+            f"{called} looks like a measurement, not classes: it has {int(summary.distinct[0]):,} different values in "
             f"{rows:,} rows. Name another column as `decision`, or cut this one into a few bands. If its "
             "values are classes, give it the dtype category or name it in `categorical`"
         )

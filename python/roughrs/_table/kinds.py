@@ -40,11 +40,23 @@ def is_named_like_a_code(name: Hashable) -> bool:
     return _CODE_NAME.search(_words(name)) is not None
 
 
-def kinds_of_numbers(summary: Summary, rows: int) -> Array:
-    discrete = summary.whole & (summary.span <= 10)
-    if rows >= 100:
-        discrete |= summary.distinct <= 11
+def kinds_of_numbers(summary: Summary, rows: int | Array) -> Array:
+    discrete = (summary.whole & (summary.span <= 10)) | ((rows >= 100) & (summary.distinct <= 11))
     return np.where(discrete, DISCRETE, CONTINUOUS)
+
+
+def are_infinite(summary: Summary) -> Array:
+    return np.logical_or(summary.least == -np.inf, summary.greatest == np.inf)
+
+
+def are_varied_fractions(summary: Summary, rows: int | Array) -> Array:
+    no_value_twice = (summary.distinct == rows - summary.missing) & (summary.distinct > 1)
+    return np.logical_and(~summary.whole, (summary.distinct > 20) | no_value_twice)
+
+
+def are_measurements(summary: Summary, rows: int | Array) -> Array:
+    """Whether columns have too many values to be classes."""
+    return np.logical_and(summary.distinct > 20, ~summary.whole | (rows - summary.missing < 5 * summary.distinct))
 
 
 def find_identifiers(
