@@ -39,3 +39,14 @@ def positive_region(x: NDArray[Any], y: NDArray[Any]) -> tuple[float, float, lis
     encoded = encode(len(x))
     once_encoded, rows = best_time(lambda: find(encoded))
     return from_arrays, once_encoded, sorted(map(int, rows))
+
+
+def greedy_reducts(xs: NDArray[Any], ys: NDArray[Any]) -> tuple[float, list[list[int]]]:
+    """That search in a loop over a stack of tables."""
+
+    def search(x: NDArray[Any], y: NDArray[Any]) -> list[int]:
+        (found,) = get_approx_reduct_greedy_heuristic(x, y, entropy, epsilon=0.0, seed=0)
+        return [int(position) for position in found.attrs]
+
+    search(xs[0], ys[0])
+    return best_time(lambda: [search(x, y) for x, y in zip(xs, ys, strict=True)])

@@ -1,5 +1,6 @@
 """Rough sets with a Rust core: find the few attributes that decide as well as all of them."""
 
+from roughrs._batch import reduce_many, sweep
 from roughrs._bayes import BayesDecision, bayes_decision
 from roughrs._core import VERSION as __version__
 from roughrs._exact import all_reducts, discernibility, shortest_reducts
@@ -34,6 +35,8 @@ __all__ = [
     "is_reduct",
     "read_table",
     "reduce",
+    "reduce_many",
     "shortest_reducts",
     "significance",
+    "sweep",
 ]

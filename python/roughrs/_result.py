@@ -143,7 +143,9 @@ def _names(names: Sequence[Hashable], most: int) -> str:
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
 
-def describe(problem: Problem, measure: Measure | None, outcome: Outcome, tolerance: float, rows: int | None = None) -> Reduct:
+def describe(
+    problem: Problem, measure: Measure | None, outcome: Outcome, tolerance: float, rows: int | None = None
+) -> Reduct:
     """`rows` is given if the outcome is of another table, which was understood just as that of `problem`."""
     table, names, measure = problem.table, problem.attributes.names, problem.measure(measure)
     if outcome["empty_is_better"] and problem.model is not None and measure in _core.MEASURES_BY_MODEL:

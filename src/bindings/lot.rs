@@ -28,7 +28,7 @@ pub fn reduce_lot(
 ) -> PyResult<Vec<Option<Outcome>>> {
     let (scene, objective) = (like.get().scene.get(), like.get().objective);
     let (tolerance, max_size, include, start_from_core) = search;
-    let options = Options { tolerance, max_size, include, start_from_core };
+    let options = Options { tolerance, max_size, include, start_from_core, ..Options::default() };
     let last = in_play.iter().copied().max().unwrap_or(0);
     if tables.iter().any(|&(start, place)| start + last >= columns.0.len() || place >= classes.0.len()) {
         return Err(PyIndexError::new_err("no such column"));

@@ -35,6 +35,12 @@ def with_flags(message: str) -> str:
     return _PYTHON_WORDING.sub(lambda found: _FOR_THE_SHELL[found[0]], message)
 
 
+def error_message(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename is not None:
+        return f"{error.filename}: {error.strerror}"
+    return str(error) or type(error).__name__
+
+
 def tell(message: str) -> None:
     print(printable(with_flags(message)), file=sys.stderr)
 
@@ -45,7 +51,11 @@ def tell_notes(notes: Iterable[str]) -> None:
 
 
 def print_json(value: dict[str, Any]) -> None:
-    print(json.dumps(_plain(value), indent=2, allow_nan=False))
+    print(as_json(value, indent=2))
+
+
+def as_json(value: dict[str, Any], indent: int | None = None) -> str:
+    return json.dumps(_plain(value), indent=indent, allow_nan=False)
 
 
 def _plain(value: Any) -> Any:

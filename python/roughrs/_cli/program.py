@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from roughrs import _core
-from roughrs._cli import reduce, reducts
-from roughrs._cli.output import tell
+from roughrs._cli import batch, reduce, reducts
+from roughrs._cli.output import error_message, tell
 
-# Each has `add_parser`, whose parser sets `run`.
-_COMMANDS = (reduce, reducts)
+# Each has `add_parser`, whose parser sets `run`, which may return an exit status.
+_COMMANDS = (reduce, reducts, batch)
 _BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 _EXAMPLES = """\
@@ -43,15 +43,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
     except (ValueError, TypeError, OSError) as error:
-        tell(f"roughrs: error: {_message(error)}")
+        tell(f"roughrs: error: {error_message(error)}")
         return _BAD_INPUT
     return status
-
-
-def _message(error: Exception) -> str:
-    if isinstance(error, OSError) and error.filename is not None:
-        return f"{error.filename}: {error.strerror}"
-    return str(error)
 
 
 def _run(arguments: Sequence[str] | None) -> int:
@@ -62,8 +56,7 @@ def _run(arguments: Sequence[str] | None) -> int:
     with warnings.catch_warnings():
         # The package's warnings are among the notes too.
         warnings.simplefilter("ignore", UserWarning)
-        options.run(options)
-    return 0
+        return options.run(options) or 0
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -41,12 +41,12 @@ def run(options: argparse.Namespace) -> None:
     result = reduce(table, **search_options.keywords(options, table, columns))
     tell_notes(note for note in result.notes if note not in table.notes)
     if options.json:
-        print_json(_fields(result))
+        print_json(fields_of(result))
     else:
         print(result._account())
 
 
-def _fields(result: Reduct) -> dict[str, Any]:
+def fields_of(result: Reduct) -> dict[str, Any]:
     return {
         "attributes": result.attributes,
         "value": result.value,

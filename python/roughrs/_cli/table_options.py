@@ -7,6 +7,7 @@ from typing import Any
 from roughrs._cli.columns import ColumnNumber, Columns
 from roughrs._cli.output import tell, tell_notes
 from roughrs._files import ReadOptions, open_file, to_table
+from roughrs._files.reading import File
 from roughrs._table import UNSET, Table
 
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
@@ -16,7 +17,10 @@ NAME_LIST: dict[str, Any] = {"action": "append", "default": [], "metavar": "COLU
 
 def add_to(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a CSV or other delimited file, or - for standard input")
+    add_reading_to(parser)
 
+
+def add_reading_to(parser: argparse.ArgumentParser) -> None:
     columns = parser.add_argument_group(
         "columns",
         "A column is a name, or a position counted from 1. For several, put commas\nbetween them or repeat the option.",
@@ -53,13 +57,21 @@ def add_to(parser: argparse.ArgumentParser) -> None:
 
 def read(options: argparse.Namespace, n_jobs: int | None) -> tuple[Table, Columns]:
     """Reads the table, and says what it read."""
+    table, columns = load(options, sys.stdin.buffer if options.file == "-" else options.file, n_jobs)
+    tell(table._summary())
+    tell_notes(table.notes)
+    return table, columns
+
+
+def layout(options: argparse.Namespace, n_jobs: int | None) -> ReadOptions:
     delimiter = _DELIMITER_NAMES.get(options.delimiter, options.delimiter)
-    source = open_file(
-        sys.stdin.buffer if options.file == "-" else options.file,
-        ReadOptions(
-            delimiter, options.header, options.encoding, options.decimal, options.skip_rows, n_jobs, ColumnNumber
-        ),
+    return ReadOptions(
+        delimiter, options.header, options.encoding, options.decimal, options.skip_rows, n_jobs, ColumnNumber
     )
+
+
+def load(options: argparse.Namespace, file: File, n_jobs: int | None) -> tuple[Table, Columns]:
+    source = open_file(file, layout(options, n_jobs))
     columns = Columns(source.names)
     decision = columns.several("decision", options.decision)
     if options.decision and not decision:
@@ -76,6 +88,4 @@ def read(options: argparse.Namespace, n_jobs: int | None) -> tuple[Table, Column
         identifiers="keep" if options.keep_identifiers else "drop",
         n_jobs=n_jobs,
     )
-    tell(table._summary())
-    tell_notes(table.notes)
     return table, columns

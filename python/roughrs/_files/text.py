@@ -33,11 +33,17 @@ def _guess(content: bytes, notes: list[str]) -> str:
     return str(match)
 
 
-def _decode_as(content: bytes, encoding: str) -> str:
+def check_encoding(encoding: str | None) -> None:
     try:
-        return content.decode(encoding)
+        "a".encode("utf-8" if encoding is None else encoding)
     except LookupError:
         raise ValueError(f"`encoding` cannot be {quoted(encoding)}; try such as 'utf-8', 'gbk' or 'cp1252'") from None
+
+
+def _decode_as(content: bytes, encoding: str) -> str:
+    check_encoding(encoding)
+    try:
+        return content.decode(encoding)
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise ValueError(f"line {line} is not valid {encoding}; give another `encoding`, or leave it out") from None

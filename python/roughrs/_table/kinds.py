@@ -46,17 +46,19 @@ def kinds_of_numbers(summary: Summary, rows: int | Array) -> Array:
 
 
 def are_infinite(summary: Summary) -> Array:
-    return np.logical_or(summary.least == -np.inf, summary.greatest == np.inf)
+    infinite: Array = (summary.least == -np.inf) | (summary.greatest == np.inf)
+    return infinite
 
 
 def are_varied_fractions(summary: Summary, rows: int | Array) -> Array:
     no_value_twice = (summary.distinct == rows - summary.missing) & (summary.distinct > 1)
-    return np.logical_and(~summary.whole, (summary.distinct > 20) | no_value_twice)
+    varied: Array = ~summary.whole & ((summary.distinct > 20) | no_value_twice)
+    return varied
 
 
 def are_measurements(summary: Summary, rows: int | Array) -> Array:
     """Whether columns have too many values to be classes."""
-    return np.logical_and(summary.distinct > 20, ~summary.whole | (rows - summary.missing < 5 * summary.distinct))
+    return (summary.distinct > 20) & (~summary.whole | (rows - summary.missing < 5 * summary.distinct))
 
 
 def find_identifiers(
