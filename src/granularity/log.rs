@@ -12,7 +12,8 @@ pub fn log2_of_one_plus_ratio<S: Simd>(top: f64x8<S>, bottom: f64x8<S>) -> f64x8
     const WHOLE: f64 = EXPONENT_ONE as f64;
     let sum = top + bottom;
     let k: u64x8<S> = (sum.to_bits() - bottom.to_bits() + EXPONENT_ONE / 2) >> 52;
-    let b = f64x8::from_bits(bottom.to_bits() + (k << 52));
+    // `from_bits` is not always inlined, and a call costs more than the whole series.
+    let b: f64x8<S> = (bottom.to_bits() + (k << 52)).bitcast();
     let z = (top - (b - bottom)) / (sum + b);
 
     // Odd and even terms apart, so that neither waits for the other.
@@ -21,7 +22,7 @@ pub fn log2_of_one_plus_ratio<S: Simd>(top: f64x8<S>, bottom: f64x8<S>) -> f64x8
     let z4 = z2 * z2;
     let even = ((((z4 * c(10) + c(8)) * z4 + c(6)) * z4 + c(4)) * z4 + c(2)) * z4 + c(0);
     let odd = (((z4 * c(9) + c(7)) * z4 + c(5)) * z4 + c(3)) * z4 + c(1);
-    f64x8::from_bits(k | WHOLE.to_bits()) - WHOLE + z * (even + odd * z2)
+    (k | WHOLE.to_bits()).bitcast::<f64x8<S>>() - WHOLE + z * (even + odd * z2)
 }
 
 #[cfg(test)]

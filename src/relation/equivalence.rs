@@ -1,9 +1,11 @@
 //! The scorer for rows that must agree exactly (Pawlak 1982).
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::counts::Loss;
 use super::partition::{Block, Partition, lots};
+use super::small::SmallTerms;
 use super::split::{Splitter, is_mixed};
 use super::tally::Tally;
 use super::tiles::{self, Tile};
@@ -20,6 +22,7 @@ pub struct Equivalence<'a> {
     partition: Partition,
     /// Made for the first round of candidates: the tiles, and the attributes scored alone.
     plan: Option<(Vec<Tile>, Vec<usize>)>,
+    small_terms: OnceLock<Option<SmallTerms>>,
 }
 
 enum Task<'a> {
@@ -36,6 +39,7 @@ impl<'a> Equivalence<'a> {
             added: Vec::new(),
             partition: Partition::new(&table.decision, loss.demands().skips_pure),
             plan: None,
+            small_terms: OnceLock::new(),
         }
     }
 
@@ -84,11 +88,19 @@ impl Scorer for Equivalence<'_> {
         let tiled = tiles.iter().flat_map(|tile| lots.iter().map(move |blocks| Task::Tile(tile, blocks)));
         let cost = (self.partition.open_rows() + 200 * open.len()) * table.columns.len().div_ceil(32);
         let totals = Totals::new(loss, table.columns.len());
+        let small_terms = self.small_terms.get_or_init(|| SmallTerms::new(loss, table.weights()));
         runtime.map(cost, alone.chain(tiled), |task| {
             match task {
                 Task::Tile(tile, blocks) => {
-                    let tallies = tile.score(members, blocks, table.weights(), loss, runtime)?;
-                    totals.add_lanes(tile.attributes.iter().copied().enumerate(), &tallies);
+                    let mut rest = blocks.to_vec();
+                    if let Some(terms) = small_terms {
+                        totals.add_each(&tile.attributes, &terms.score(tile, members, blocks, runtime)?);
+                        rest.retain(|block| !SmallTerms::covers(block));
+                    }
+                    if !rest.is_empty() {
+                        let tallies = tile.score(members, &rest, table.weights(), loss, runtime)?;
+                        totals.add_lanes(tile.attributes.iter().copied().enumerate(), &tallies);
+                    }
                 }
                 Task::Alone(attribute) => {
                     let column = &table.columns[attribute];
@@ -142,6 +154,8 @@ impl Descent<'_> {
         let mut pending: Vec<_> = blocks.into_iter().map(|block| (block, attributes)).collect();
         let (mut splitter, mut batch) = (Splitter::default(), Batch::new(self.loss));
         let (skips_pure, mut unreported, mut rows_seen) = (self.loss.demands().skips_pure, false, 0);
+        // One mixed block often settles it, so the first is reported at once.
+        let mut is_eager = self.ceiling.is_finite();
         while let Some((range, attributes)) = pending.pop() {
             let block = &mut members[range.clone()];
             rows_seen += block.len();
@@ -161,7 +175,7 @@ impl Descent<'_> {
                     unreported = true;
                 }
             }
-            if rows_seen >= 2048 || pending.is_empty() {
+            if rows_seen >= 2048 || pending.is_empty() || (unreported && std::mem::take(&mut is_eager)) {
                 if std::mem::take(&mut unreported) {
                     self.total.add(0, &batch.take());
                 }

@@ -4,6 +4,7 @@ mod blocks;
 mod counts;
 mod equivalence;
 mod partition;
+mod small;
 mod split;
 mod tally;
 mod tiles;

@@ -26,7 +26,7 @@ type Masses = [i64; LANES];
 pub struct Tile {
     pub attributes: Vec<usize>,
     /// The most codes that any of the columns has.
-    values: usize,
+    pub values: usize,
     /// Bytes from one row to the next. Lanes past `attributes` hold leftovers, and their scores are ignored.
     stride: usize,
     rows: Vec<Line>,
@@ -74,6 +74,19 @@ impl Tile {
             Ok(())
         })?;
         Ok(Self { attributes: attributes.to_vec(), values, stride, rows })
+    }
+
+    /// A code for each lane.
+    #[inline(always)]
+    pub fn row(&self, row: u32) -> &[u8] {
+        &bytemuck::cast_slice(&self.rows)[row as usize * self.stride..][..LANES]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, members: &[Member]) {
+        for member in members.iter().take(PREFETCH_ROWS) {
+            prefetch_index(bytemuck::cast_slice::<Line, u8>(&self.rows), member.row as usize * self.stride);
+        }
     }
 
     /// Each attribute's sums over `blocks`, were they split by it.

@@ -113,6 +113,12 @@ impl<'a> Totals<'a> {
         }
     }
 
+    /// For a measure that keeps one sum.
+    pub fn add_each(&self, attributes: &[usize], parts: &[Tally]) {
+        let mut sums = lock(&self.sums);
+        attributes.iter().zip(parts).for_each(|(&attribute, &part)| sums[attribute] = sums[attribute] + part);
+    }
+
     /// `attributes` pairs each lane that is wanted with its attribute.
     pub fn add_lanes(&self, attributes: impl IntoIterator<Item = (usize, usize)>, parts: &[Tallies]) {
         let mut sums = lock(&self.sums);
