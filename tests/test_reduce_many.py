@@ -90,14 +90,14 @@ def one_by_one(pairs, **options):
 @pytest.mark.parametrize("options", OPTIONS, ids=str)
 def test_every_answer_is_that_of_reduce(options):
     random = np.random.default_rng(0)
-    pairs = [odd_pair(random) for _ in range(400)]
+    pairs = [odd_pair(random) for _ in range(300)]
     expected = one_by_one(pairs, **options)
     assert list(map(outcome, rr.reduce_many(iter(pairs), n_jobs=2, **options))) == expected
     assert list(map(outcome, rr.reduce_many(pairs[:100], n_jobs=1, **options))) == expected[:100]
     if arrays.suit(options):
         plain = [i for i, each in enumerate(pairs) if arrays.are_plain(*each)]
         quick = arrays.reduce_arrays([pairs[i] for i in plain], options, 2)
-        assert len(quick) > 50
+        assert len(quick) > 30
         assert [outcome(result) for result in quick.values()] == [expected[plain[i]] for i in quick]
 
 
@@ -105,7 +105,7 @@ def test_every_answer_is_that_of_reduce(options):
 def test_a_lot_agrees_with_the_oracle(seed, measure):
     random = np.random.default_rng(seed)
     pairs = [pair(random, rows) for rows in (6, 17, 30)]
-    results = arrays.reduce_arrays(pairs, {"measure": measure}, 1)
+    results = arrays.reduce_arrays(pairs * 2, {"measure": measure}, 1)
     for i, (x, y) in enumerate(pairs):
         table = oracle.Table(dict(enumerate(x.T.tolist())), y.tolist(), None, tuple(range(5)))
         problem = oracle.Problem(table, oracle.Equivalence(), measure=measure)

@@ -20,6 +20,7 @@ _EXAMPLES = """\
 examples:
   roughrs reduce loans.csv    find a few columns that decide as well as all of them
   roughrs reducts loans.csv   list every such set of columns
+  roughrs batch tables/       reduce every file in a folder
   roughrs reduce --help       show that command's options
 """
 
