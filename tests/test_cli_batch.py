@@ -39,6 +39,11 @@ def test_lines_hold_what_reduce_prints(capsys):
     assert "Passed over 1 file" in err
 
 
+def test_a_model_may_name_a_class():
+    assert batch("--losses", "1,3", "--positive", "x", "--combine", "min") == 0
+    assert {line["measure"] for line in lines()} == {"cost"}
+
+
 def test_failures_get_lines_and_are_tried_again():
     Path("in/bad.csv").write_bytes(b"")
     for _ in range(2):

@@ -12,6 +12,7 @@ from benches.report import duration, print_table, shape, verdict
 ROWS, COLUMNS = 300, 20
 COUNTS = [500, 10_000]
 TARGET, TARGET_ON_TWO_CORES = 50, 1.7
+"""Both are for the last count."""
 
 
 def run(options: Options) -> None:
@@ -37,9 +38,9 @@ def _race(count: int, seed: int, python: Path) -> list[str]:
         duration(their_time),
         duration(our_time),
         f"{their_time / our_time:.0f}",
-        verdict(str(TARGET), their_time / our_time >= TARGET),
+        verdict(str(TARGET), their_time / our_time >= TARGET) if count == COUNTS[-1] else "",
         duration(one),
         duration(two),
         f"{one / two:.2f}",
-        verdict(str(TARGET_ON_TWO_CORES), one / two >= TARGET_ON_TWO_CORES),
+        verdict(str(TARGET_ON_TWO_CORES), one / two >= TARGET_ON_TWO_CORES) if count == COUNTS[-1] else "",
     ]

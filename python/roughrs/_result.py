@@ -164,12 +164,12 @@ def describe(
             "these are within the tolerance of all attributes" if tolerance else "these do better than all attributes"
         )
     return Reduct(
-        attributes=tuple(names[i] for i in outcome["attributes"]),
-        positions=tuple(problem.attributes.positions[i] for i in outcome["attributes"]),
+        attributes=tuple([names[i] for i in outcome["attributes"]]),
+        positions=tuple([problem.attributes.positions[i] for i in outcome["attributes"]]),
         value=outcome["value"],
         full_value=outcome["full_value"],
         empty_value=outcome["empty_value"],
-        steps=tuple(Step(action, names[i], value, gain) for action, i, value, gain in outcome["steps"]),
+        steps=tuple([Step(action, names[i], value, gain) for action, i, value, gain in outcome["steps"]]),
         reached=outcome["reached"],
         stopped=stopped,
         notes=(*table.notes, *_notes(problem, measure, outcome, tolerance)),
