@@ -52,7 +52,7 @@ def are_infinite(summary: Summary) -> Array:
 
 def are_varied_fractions(summary: Summary, rows: int | Array) -> Array:
     no_value_twice = (summary.distinct == rows - summary.missing) & (summary.distinct > 1)
-    varied: Array = ~summary.whole & ((summary.distinct > 20) | no_value_twice)
+    varied: Array = ~summary.whole & ((summary.distinct > MOST_FRACTIONS) | no_value_twice)
     return varied
 
 
