@@ -44,3 +44,15 @@ def client():
         Client(cluster, set_as_default=False) as client,
     ):
         yield client
+
+
+@pytest.fixture(scope="session")
+def peers():
+    """The libraries that `roughrs.compat` stands in for, in one process of their own environment."""
+    from peers import Peers
+
+    python = os.environ.get("ROUGHRS_PEERS")
+    if not python:
+        pytest.skip("set ROUGHRS_PEERS to a Python that has the packages of benches/peers.txt")
+    with Peers.start(python) as process:
+        yield Peers(process)
