@@ -100,6 +100,29 @@ class Outcome(TypedDict):
     reached: bool
     squashed: list[tuple[int, int]]
 
+def masses(weights: NDArray[Any], heaviest: float, total_over_heaviest: float) -> NDArray[Any]: ...
+def distinct_rows(columns: Columns, masses: NDArray[Any] | None, threads: int) -> tuple[NDArray[Any], NDArray[Any]]: ...
+
+@final
+class Spread:
+    def __new__(cls, class_masses: NDArray[Any], measure: str, model: ModelForCore) -> Spread: ...
+    def sums(
+        self,
+        columns: Columns,
+        classes: NDArray[Any],
+        masses: NDArray[Any] | None,
+        candidates: int,
+        threads: int,
+    ) -> NDArray[Any]: ...
+    def reduce(
+        self,
+        attributes: int,
+        sample_size: float,
+        sums: Callable[[list[int], list[int]], NDArray[Any]],
+        options: tuple[float, int | None, list[int], bool],
+        progress: _Progress,
+    ) -> Outcome: ...
+
 @final
 class Problem:
     def __new__(cls, scene: Scene, measure: str | Callable[[list[int]], float]) -> Problem: ...

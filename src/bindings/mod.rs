@@ -8,6 +8,7 @@ mod lot;
 mod problem;
 mod scene;
 mod settings;
+mod spread;
 mod watch;
 
 use pyo3::prelude::*;
@@ -35,6 +36,8 @@ mod _core {
     use super::problem::Problem;
     #[pymodule_export]
     use super::scene::Scene;
+    #[pymodule_export]
+    use super::spread::{Spread, distinct_rows, masses};
     #[pymodule_export]
     use super::watch::Watch;
     use crate::granularity::{Implicator, Measure, TNorm};

@@ -5,11 +5,13 @@ mod function;
 pub mod incremental;
 mod search;
 mod significance;
+mod spread;
 #[cfg(test)]
 mod tests;
 
 pub use function::LossFunction;
 pub use search::{Action, Options, Reduct, Step};
+pub use spread::SumsFunction;
 
 use crate::granularity::{Goal, Granules, Objective, Terms};
 use crate::neighborhood::{Geometry, Relation};
@@ -24,6 +26,8 @@ pub struct Problem<'a> {
     terms: Terms,
     /// Stands in for `terms`, if given.
     loss_function: Option<LossFunction<'a>>,
+    /// Stands in for the rows of `table`, if given.
+    sums_function: Option<SumsFunction<'a>>,
     geometry: Option<Geometry<'a>>,
     runtime: &'a Runtime,
 }
@@ -43,6 +47,7 @@ impl<'a> Problem<'a> {
             goal: terms.goal(table.weights().sample_size),
             terms,
             loss_function: None,
+            sums_function: None,
             geometry,
             runtime,
         })
@@ -72,6 +77,9 @@ impl<'a> Problem<'a> {
     }
 
     fn scorer(&self) -> Box<dyn Scorer + '_> {
+        if let Some(function) = self.sums_function {
+            return Box::new(spread::SpreadScorer::new(function, &self.terms));
+        }
         match (self.loss_function, &self.geometry) {
             (Some(function), _) => Box::new(function::FunctionScorer::new(function)),
             (_, Some(geometry)) if geometry.granules() != Granules::Blocks => {

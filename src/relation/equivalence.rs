@@ -63,15 +63,9 @@ impl<'a> Equivalence<'a> {
         })?;
         Ok(total.into_sums())
     }
-}
 
-impl Scorer for Equivalence<'_> {
-    fn add(&mut self, attribute: usize) -> Result<()> {
-        self.added.push(attribute);
-        self.partition.refine(&self.table.columns[attribute], self.runtime)
-    }
-
-    fn losses_with(&mut self, candidates: &[usize]) -> Result<Vec<f64>> {
+    /// The sums of each candidate together with the attributes added.
+    pub fn totals_with(&mut self, candidates: &[usize]) -> Result<Totals<'a>> {
         let Self { table, loss, runtime, .. } = *self;
         let (tiles, alone) = match &mut self.plan {
             Some(plan) => plan,
@@ -116,7 +110,18 @@ impl Scorer for Equivalence<'_> {
             let lone = lone.take();
             candidates.iter().for_each(|&attribute| totals.add(attribute, &lone));
         }
-        Ok(totals.losses(candidates))
+        Ok(totals)
+    }
+}
+
+impl Scorer for Equivalence<'_> {
+    fn add(&mut self, attribute: usize) -> Result<()> {
+        self.added.push(attribute);
+        self.partition.refine(&self.table.columns[attribute], self.runtime)
+    }
+
+    fn losses_with(&mut self, candidates: &[usize]) -> Result<Vec<f64>> {
+        Ok(self.totals_with(candidates)?.losses(candidates))
     }
 
     fn loss_within(&self, subset: &[usize], ceiling: f64) -> Result<f64> {

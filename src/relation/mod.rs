@@ -2,6 +2,7 @@
 
 mod blocks;
 mod counts;
+mod distinct;
 mod equivalence;
 mod partition;
 mod small;
@@ -13,6 +14,7 @@ mod wide;
 
 pub use blocks::Blocks;
 pub use counts::{Cells, Demands, Granule, Lanes, Loss, Needs, Places, Subject, add_where};
+pub use distinct::distinct_rows;
 pub use equivalence::Equivalence;
 pub use split::{Splitter, is_mixed};
 pub use tally::{LANES, Tallies, Tally};

@@ -29,6 +29,15 @@ impl Tally {
         Self { coarse, fine }
     }
 
+    /// Parts add up exactly as plain floats too, so they may be summed anywhere.
+    pub fn parts(self) -> [f64; 2] {
+        [self.coarse, self.fine]
+    }
+
+    pub fn from_parts([coarse, fine]: [f64; 2]) -> Self {
+        Self { coarse, fine }
+    }
+
     pub fn value(self) -> f64 {
         self.coarse + self.fine
     }

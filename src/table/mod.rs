@@ -13,7 +13,7 @@ pub(crate) use column::with_codes;
 pub use column::{Codes, Column};
 pub use encode::encode;
 pub use number::{Domain, Number};
-pub use weights::Weights;
+pub use weights::{MassScale, Weights};
 
 use crate::runtime::{Error, Result};
 
@@ -43,9 +43,19 @@ impl Decision {
             return Err(Error::Invalid(format!("a table needs from 1 to {MAX_ROWS} rows")));
         }
         let weights = Weights::new(weights, &classes, class_count)?;
+        Ok(Self::weighed(classes, class_count, weights))
+    }
+
+    /// Of rows whose masses are settled. Classes are below `class_count`, and need not all occur.
+    pub fn of_masses(classes: Vec<u32>, class_count: usize, masses: Option<Vec<i64>>) -> Self {
+        let weights = Weights::of_masses(masses, &classes, class_count);
+        Self::weighed(classes, class_count, weights)
+    }
+
+    fn weighed(classes: Vec<u32>, class_count: usize, weights: Weights) -> Self {
         let mut class_masses = vec![0; class_count];
         (0..).zip(&classes).for_each(|(row, &class)| class_masses[class as usize] += weights.mass(row));
-        Ok(Self { classes, class_count, class_masses, weights })
+        Self { classes, class_count, class_masses, weights }
     }
 
     /// All rows, sorted by class.

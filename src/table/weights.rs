@@ -14,43 +14,58 @@ pub struct Weights {
     units: [f64; 2],
 }
 
+/// Turns weights into masses. Scaling by powers of two keeps whole weights exact. The total ends just under 2^62.
+pub struct MassScale {
+    near_one: f64,
+    scale: f64,
+}
+
+impl MassScale {
+    /// `total` adds the weights up as it sees them through a function, which keeps the sum finite.
+    pub fn new(heaviest: f64, total: impl FnOnce(&dyn Fn(f64) -> f64) -> f64) -> Self {
+        let near_one = 2f64.powi(-(heaviest.log2() / 2.0) as i32);
+        let total = total(&|weight| weight * near_one * near_one);
+        Self { near_one, scale: 2f64.powi(61 - total.log2().floor() as i32) }
+    }
+
+    pub fn mass(&self, weight: f64) -> i64 {
+        ((weight * self.near_one * self.near_one * self.scale).round() as i64).max(1)
+    }
+}
+
 impl Weights {
     pub(super) fn new(weights: Option<&[f64]>, classes: &[u32], class_count: usize) -> Result<Self> {
         let rows = classes.len();
         let Some(weights) = weights else {
-            return Ok(Self {
-                masses: None,
-                total: rows as i64,
-                even_within_classes: true,
-                sample_size: rows as f64,
-                units: [1.0; 2],
-            });
+            return Ok(Self::of_masses(None, classes, class_count));
         };
         if weights.len() != rows || !weights.iter().all(|&weight| weight > 0.0 && weight.is_finite()) {
             return Err(Error::Invalid("weights must be one positive, finite number for each row".into()));
         }
-        // Scaling by powers of two keeps whole weights exact. The total ends just under 2^62.
         let heaviest = weights.iter().copied().fold(0.0, f64::max);
-        let half_exponent = -(heaviest.log2() / 2.0) as i32;
-        let near_one = 2f64.powi(half_exponent);
-        let shrunk = || weights.iter().map(|weight| weight * near_one * near_one);
-        let scale = 2f64.powi(61 - shrunk().sum::<f64>().log2().floor() as i32);
-        let masses: Vec<i64> = shrunk().map(|weight| ((weight * scale).round() as i64).max(1)).collect();
+        let scale = MassScale::new(heaviest, |shrunk| weights.iter().copied().map(shrunk).sum());
+        let masses = weights.iter().map(|&weight| scale.mass(weight)).collect();
+        let whole = weights.iter().all(|weight| weight.fract() == 0.0);
+        Ok(Self {
+            sample_size: if whole { weights.iter().sum::<f64>().min(f64::MAX) } else { rows as f64 },
+            units: [1.0 / (scale.scale * scale.near_one), 1.0 / scale.near_one],
+            ..Self::of_masses(Some(masses), classes, class_count)
+        })
+    }
 
+    pub(super) fn of_masses(masses: Option<Vec<i64>>, classes: &[u32], class_count: usize) -> Self {
         let mut class_mass = vec![None; class_count];
         let even_within_classes = classes
             .iter()
-            .zip(&masses)
+            .zip(masses.iter().flatten())
             .all(|(&class, &mass)| *class_mass[class as usize].get_or_insert(mass) == mass);
-        let whole = weights.iter().all(|weight| weight.fract() == 0.0);
-        let sample_size = if whole { weights.iter().sum::<f64>().min(f64::MAX) } else { rows as f64 };
-        Ok(Self {
-            total: masses.iter().sum(),
-            masses: Some(masses),
+        Self {
+            total: masses.as_ref().map_or(classes.len() as i64, |masses| masses.iter().sum()),
+            masses,
             even_within_classes,
-            sample_size,
-            units: [1.0 / (scale * near_one), 1.0 / near_one],
-        })
+            sample_size: classes.len() as f64,
+            units: [1.0; 2],
+        }
     }
 
     #[inline(always)]

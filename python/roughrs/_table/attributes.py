@@ -54,12 +54,19 @@ class AttributeReader:
 
     def read(self, positions: Sequence[int], drop_identifiers: bool) -> tuple[Attributes, list[Hashable]]:
         """The attributes at `positions`, and the names of those left out."""
+        encoded, rows = self.encode(positions), self.source.rows if self.rows is None else len(self.rows)
+        return self.settle(positions, encoded, encoded.summary(), rows, drop_identifiers)
+
+    def encode(self, positions: Sequence[int]) -> Encoded:
+        return Encoded.of(self._blocks(positions), self.threads)
+
+    def settle(
+        self, positions: Sequence[int], encoded: Encoded, summary: Summary, rows: int, drop_identifiers: bool
+    ) -> tuple[Attributes, list[Hashable]]:
+        """The rest of `read`, which goes by the forms of `encoded` and the `summary` of `rows`, and reads no cell."""
         source = self.source
-        rows = source.rows if self.rows is None else len(self.rows)
         names = source.names if len(positions) == len(source.names) else [source.names[i] for i in positions]
-        encoded = Encoded.of(self._blocks(positions), self.threads)
         self.notes.extend(self.interpreter.notes())
-        summary = encoded.summary()
         _refuse_infinities(names, summary)
 
         kinds, numbers = kinds_of_numbers(summary, rows), np.ones(len(names), dtype=bool)

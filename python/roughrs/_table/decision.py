@@ -108,15 +108,15 @@ def _undeclared_classes(cells: Cells, name: Hashable, interpreter: Interpreter, 
     values = cells if isinstance(cells, Numbers) else interpreter.as_values(cells, called, noted=False)
     if values is not None:
         part = Encoded.of([((0,), interpreter.missing.mark(values))], threads)
-        _refuse_measurement(part, name, len(values.cells))
-        if isinstance(cells, Numbers) or interpreter.is_file or not _has_text(cells):
+        _refuse_measurement(part, name, len(values.cells), interpreter.counts)
+        if isinstance(cells, Numbers) or interpreter.is_file or not has_text(cells):
             return part
     assert isinstance(cells, Labels)
     # Classes keep the caller's own labels, so text of numbers stays text.
     return Encoded.of([((0,), interpreter.as_names(_sorted(cells), are_numbers=values is not None))], threads)
 
 
-def _has_text(column: Labels) -> bool:
+def has_text(column: Labels) -> bool:
     return any(isinstance(label, str | bytes) for label in column.labels)
 
 
@@ -131,8 +131,8 @@ def _sorted(column: Labels) -> Labels:
     return Labels(np.append(np.argsort(order), -1)[column.codes], column.labels[order])
 
 
-def _refuse_measurement(part: Encoded, name: Hashable, rows: int) -> None:
-    summary = part.summary()
+def _refuse_measurement(part: Encoded, name: Hashable, cells: int, counts: Array | None) -> None:
+    summary, rows = part.summary(counts), cells if counts is None else int(counts.sum())
     called = "the decision" if name is None else f"the decision {quoted(name)}"
     if are_infinite(summary)[0]:
         raise ValueError(f"{called} holds an infinity; correct it, or name it in `missing_values`")
@@ -166,21 +166,37 @@ def combine(parts: Encoded, threads: int) -> Encoded:
 
 def read_weights(chosen: Chosen, interpreter: Interpreter, rows: Array | None) -> Array:
     """The weights of `rows`, or of all."""
+    weights = unchecked_weights(chosen, interpreter)[slice(None) if rows is None else rows]
+    bad = bad_weights(weights)
+    check_weights(len(bad), bad)
+    return weights
+
+
+def unchecked_weights(chosen: Chosen, interpreter: Interpreter) -> Array:
+    """NaN where one is missing."""
     cells = chosen.source.column(chosen.positions[0]) if len(chosen.positions) == 1 else None
     block = interpreter.as_values(cells, "weights", lenient=True, noted=False) if isinstance(cells, Labels) else cells
     if block is None or (block.form is not None and block.form.time is not None):
         raise TypeError('`weights` must be one column of numbers, its name, or "balanced"')
-    values = block.cells[slice(None) if rows is None else rows, 0]
-    weights = np.where(np.isin(values, block.missing), np.nan, values).astype(np.float64)
-    if len(bad := np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))):
+    values = block.cells[:, 0]
+    return np.where(np.isin(values, block.missing), np.nan, values).astype(np.float64)
+
+
+def bad_weights(weights: Array) -> Array:
+    bad: Array = weights[~(np.isfinite(weights) & (weights >= 0))]
+    return bad
+
+
+def check_weights(bad_rows: int, first_bad: Array) -> None:
+    if bad_rows:
         raise ValueError(
-            f"`weights` must be finite and not negative, which fails in {counted(len(bad), 'row')}, "
-            f"first with {weights[bad[0]]}; use 0 to leave a row out"
+            f"`weights` must be finite and not negative, which fails in {counted(bad_rows, 'row')}, "
+            f"first with {first_bad[0]}; use 0 to leave a row out"
         )
-    return weights
 
 
-def balanced_weights(classes: Array) -> Array:
-    sizes = np.bincount(classes)
-    weights: Array = (len(classes) / (len(sizes) * sizes))[classes]
+def balanced_weights(classes: Array, sizes: Array | None = None) -> Array:
+    """`sizes` are those of the classes in the whole table, if these are only some of its rows."""
+    sizes = np.bincount(classes) if sizes is None else sizes
+    weights: Array = (sizes.sum() / (len(sizes) * sizes))[classes]
     return weights

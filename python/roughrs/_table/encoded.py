@@ -61,8 +61,11 @@ class Encoded:
         columns = [(self.columns.codes(i), self.columns.levels(i)) for i in range(len(self.columns))]
         return _restore, (columns, self.forms)
 
-    def summary(self) -> Summary:
+    def summary(self, counts: Array | None = None) -> Summary:
+        """`counts` are how many rows each of these stands for, if not one."""
         distinct, missing, whole, least, greatest, span = self.columns.summary().T
+        if counts is not None:
+            missing = np.array([counts[self.columns.codes(i) == distinct[i]].sum() for i in range(len(distinct))])
         return Summary(distinct, missing, whole > 0, least, greatest, span)
 
     def take(self, positions: Sequence[int]) -> Encoded:

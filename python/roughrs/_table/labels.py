@@ -89,6 +89,8 @@ class Interpreter:
     decimal: str | None
     is_file: bool
     describe_row: Callable[[int], str] = "row {}".format
+    counts: Array | None = None
+    """How many rows each cell stands for, if not one."""
     _readings: dict[str, tuple[list[Hashable], set[str]]] = field(default_factory=dict, init=False)
     """For each way of reading text: the columns so read, and the words taken as missing in them."""
 
@@ -96,6 +98,12 @@ class Interpreter:
         for way, (names, words) in self._readings.items():
             as_missing = f", with {listed(sorted(words))} as missing" if words else ""
             yield f"Read the text in {listed(names)} as {way}{as_missing}."
+
+    def take_notes_of(self, other: "Interpreter") -> None:
+        for way, (names, words) in other._readings.items():
+            own_names, own_words = self._readings.setdefault(way, ([], set()))
+            own_names.extend(names)
+            own_words.update(words)
 
     def as_names(self, column: Labels, *, are_numbers: bool = False) -> Numbers:
         """The labels as they are. Only a file's lose their padding, since nobody typed it on purpose."""
@@ -133,7 +141,7 @@ class Interpreter:
         if (typed := _typed(column.labels)) is not None:
             return _gather(column.codes, typed, np.ones(len(typed), dtype=bool), insist)
         texts = objects([_text(label).strip() for label in column.labels.tolist()])
-        used = np.bincount(column.codes.astype(np.intp) + 1, minlength=len(texts) + 1)[1:]
+        used = np.bincount(column.codes.astype(np.intp) + 1, self.counts, minlength=len(texts) + 1)[1:]
         skipped = np.array([text in self.missing.texts or is_no_number(text) for text in texts], dtype=bool)
         present = (used > 0) & ~skipped
         spelled = texts[present].tolist()

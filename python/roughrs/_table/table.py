@@ -19,8 +19,17 @@ from roughrs._table.cells import Array, Numbers
 from roughrs._table.encoded import Encoded
 from roughrs._table.kinds import KINDS
 from roughrs._table.labels import Interpreter, MissingValues
+from roughrs._table.roles import (
+    asks_for_balance,
+    attribute_positions,
+    check_size,
+    check_some_weight,
+    declared_columns,
+    note_on_missing_decision,
+    note_on_weightless,
+)
 from roughrs._table.sources import Source, describe_row, open_source
-from roughrs._words import counted, listed, printable, quoted, warn
+from roughrs._words import counted, listed, printable, quoted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -86,23 +95,13 @@ class Table:
         _options.choice("identifiers", identifiers, ("drop", "keep"))
         threads, source = _options.threads(n_jobs), _open(data, decision)
         lookup, notes = Lookup(source.names), list(source.notes)
-        as_names, as_numbers = (
-            set(lookup.positions("categorical", categorical)),
-            set(lookup.positions("numeric", numeric)),
-        )
-        if both := as_names & as_numbers:
-            raise ValueError(
-                f"{listed([source.names[i] for i in both])} is in both `categorical` and `numeric`; choose one"
-            )
+        as_names, as_numbers, taken = declared_columns(lookup, categorical, numeric, ignore, notes)
         interpreter = Interpreter(
             MissingValues(missing_values),
             source.decimal,
             source.lines is not None,
             partial(describe_row, index=source.index, lines=source.lines),
         )
-        taken = dict.fromkeys(lookup.positions("ignore", ignore), "is in `ignore`")
-        if taken:
-            notes.append(f"Left out {listed([source.names[i] for i in taken])}, as asked.")
 
         self._width, self._given_rows, self._is_named = len(source.names), source.rows, source.is_named
         # An index may share its memory with the caller's array.
@@ -115,15 +114,12 @@ class Table:
             taken.update(dict.fromkeys(chosen.in_table, _DECIDES))
             declared = list(as_names) if chosen.source is source else []
             notes += self._read_decision(chosen, interpreter, declared, threads)
-        is_balanced = isinstance(weights, str) and weights == "balanced"
-        if isinstance(weights, str) and not is_balanced and weights not in lookup:
-            raise ValueError(f'`weights` is {quoted(weights)}, neither "balanced" nor a column: {listed(source.names)}')
+        is_balanced = asks_for_balance(weights, lookup)
         if weights is not None and not is_balanced:
             chosen = decisions.choose_columns("weights", weights, source, lookup)
             taken.update(dict.fromkeys(chosen.in_table, _WEIGHS))
             self.weights = decisions.read_weights(chosen, interpreter, self._rows)
-            if not self.weights.any():
-                raise ValueError("`weights` are all 0, which leaves no rows; give some row a weight")
+            check_some_weight(self.weights)
         in_role = {why: [source.names[i] for i in taken if taken[i] == why] for why in (_DECIDES, _WEIGHS)}
         self._origin = Origin(
             source.names,
@@ -135,9 +131,7 @@ class Table:
             interpreter.is_file,
         )
 
-        positions = [i for i in range(self._width) if i not in taken] if taken else range(self._width)
-        if not positions:
-            raise ValueError("the table has no attributes besides its decision and what is left out; add a column")
+        positions = attribute_positions(self._width, taken)
         reader = AttributeReader(
             source, interpreter, as_names - set(taken), as_numbers - set(taken), self._rows, threads, notes
         )
@@ -146,7 +140,7 @@ class Table:
         self._length = source.rows if self._rows is None else len(self._rows)
 
         if self.weights is not None and not self.weights.all():
-            notes.append(f"Left out {counted(int((self.weights == 0).sum()), 'row')} of weight 0.")
+            notes.append(note_on_weightless(int((self.weights == 0).sum())))
             self._keep_rows(np.flatnonzero(self.weights), threads)
         if self._parts is None:
             self._classes = Encoded.of([((0,), Numbers(np.arange(self._length)[:, None]))], threads)
@@ -168,11 +162,7 @@ class Table:
         self._rows = decisions.rows_with_a_class(self._parts)
         if self._rows is None:
             return []
-        called = "the decision" if self.decision is None else f"the decision {quoted(self.decision)}"
-        if not len(self._rows):
-            raise ValueError(f"{called} is missing in every row; name another column as `decision`")
-        note = f"Left out {counted(chosen.source.rows - len(self._rows), 'row')} where {called} is missing."
-        warn(note)
+        note = note_on_missing_decision(self.decision, len(self._rows), chosen.source.rows)
         self._parts = self._parts.select_rows(self._rows, threads)
         return [note]
 
@@ -285,13 +275,7 @@ def _open(data: Any, decision: Any) -> Source:
     source = open_source(data)
     if decision is UNSET:
         raise TypeError("`decision` is needed: a column name, an array of classes, or None if the table has none")
-    if not source.rows or not source.names:
-        raise ValueError(
-            f"the table is empty: it has {counted(source.rows, 'row')} and {counted(len(source.names), 'column')}. "
-            "Check how it was loaded or filtered"
-        )
-    if source.rows > _core.MAX_ROWS:
-        raise ValueError(f"the table has {source.rows:,} rows, and the limit is {_core.MAX_ROWS:,}; take a sample")
+    check_size(source)
     return source
 
 
