@@ -152,6 +152,7 @@ impl Spread {
             domain: Domain::Unsigned,
             has_missing: false,
         };
-        Table { columns: vec![Arc::new(blank); attributes], decision: Arc::new(decision) }
+        let blank = Arc::new(blank);
+        Table { columns: vec![blank; attributes], decision: Arc::new(decision) }
     }
 }
