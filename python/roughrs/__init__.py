@@ -4,6 +4,7 @@ from roughrs import dask as dask  # Not in __all__, where it would hide Dask its
 from roughrs._batch import reduce_many, sweep
 from roughrs._bayes import BayesDecision, bayes_decision
 from roughrs._core import VERSION as __version__
+from roughrs._ensembles import Bireduct, PermutationTest, rank, sample_reducts
 from roughrs._exact import all_reducts, discernibility, shortest_reducts
 from roughrs._files import read_table
 from roughrs._incremental import IncrementalReducer
@@ -16,12 +17,14 @@ from roughrs._table import Table
 
 __all__ = [
     "BayesDecision",
+    "Bireduct",
     "Equivalence",
     "Fuzzy",
     "IncrementalReducer",
     "Losses",
     "MaxDecision",
     "Neighborhood",
+    "PermutationTest",
     "Probabilistic",
     "Reduct",
     "Space",
@@ -34,9 +37,11 @@ __all__ = [
     "discernibility",
     "evaluate",
     "is_reduct",
+    "rank",
     "read_table",
     "reduce",
     "reduce_many",
+    "sample_reducts",
     "shortest_reducts",
     "significance",
     "sweep",

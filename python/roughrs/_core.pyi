@@ -3,6 +3,7 @@ from typing import Any, TypedDict, final, type_check_only
 
 from numpy.typing import NDArray
 
+from roughrs._ensembles.plan import Plan
 from roughrs._models import ModelForCore
 from roughrs._relations import RelationForCore
 
@@ -123,6 +124,12 @@ class Spread:
         progress: _Progress,
     ) -> Outcome: ...
 
+_Run = tuple[Outcome, bool, bytes | None, list[float]]
+
+def sample_reducts(problem: Problem, plan: Plan, first: int, count: int, progress: _Progress) -> list[_Run]: ...
+def with_probes(scene: Scene, seed: int) -> Scene: ...
+def narrowed(scene: Scene, attributes: list[int]) -> Scene: ...
+
 @final
 class Problem:
     def __new__(cls, scene: Scene, measure: str | Callable[[list[int]], float]) -> Problem: ...
@@ -133,6 +140,7 @@ class Problem:
         include: list[int],
         start_from_core: bool,
         progress: _Progress,
+        sample: int | None = None,
     ) -> Outcome: ...
     def repair(self, earlier: list[int], tolerance: float, include: list[int], progress: _Progress) -> Outcome: ...
     def evaluate(self, subsets: list[list[int]], progress: _Progress) -> list[float]: ...

@@ -36,6 +36,7 @@ def reduce(
     include: Names = (),
     exclude: Names = (),
     start: Literal["empty", "core"] = "empty",
+    sample: int | None = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
 ) -> Reduct:
@@ -53,6 +54,7 @@ def reduce(
         include: Attributes to start from and keep.
         exclude: Attributes to do without.
         start: "core" also starts from the attributes that no reduct can do without.
+        sample: Choose on this many rows first, then finish on all. It saves time on many numeric rows.
         n_jobs: Threads to use. None uses every core; the answer is the same.
         progress: Whether to show a bar. None shows one on long calls in a terminal or notebook.
     """
@@ -60,10 +62,12 @@ def reduce(
     from_core = _options.choice("start", start, ("empty", "core")) == "core"
     if max_size is not None:
         max_size = min(_options.whole_number("max_size", max_size, 1), 2**32)
+    if sample is not None:
+        sample = min(_options.whole_number("sample", sample, 1), 2**32)
     problem = Problem(data, decision, relation, model, exclude, n_jobs)
     included = problem.lookup.positions("include", include)
     with Progress(progress) as show:
-        outcome = problem.core(measure).reduce(tolerance, max_size, included, from_core, show)
+        outcome = problem.core(measure).reduce(tolerance, max_size, included, from_core, show, sample)
     return describe(problem, measure, outcome, tolerance)
 
 

@@ -29,7 +29,7 @@ _SQUASHED_NOTED = 3
 
 class Step(NamedTuple):
     action: str
-    """One of "include", "core", "keep", "add" and "drop"."""
+    """One of "include", "core", "keep", "sample", "add" and "drop"."""
     attribute: Hashable
     value: float
     """The measure after this step."""
@@ -107,9 +107,11 @@ class Reduct:
             f"{tags('p', self._ending())}<ul>{tags('li', self.notes)}</ul></div>"
         )
 
+    def _title(self, share: str) -> str:
+        return f"Reduct of {share}" if self.reached else f"Not yet a reduct, at {share}"
+
     def _heading(self) -> list[str]:
-        share = f"{len(self.attributes):,} of {counted(len(self._candidates), 'attribute')}"
-        what = f"Reduct of {share}" if self.reached else f"Not yet a reduct, at {share}"
+        what = self._title(f"{len(self.attributes):,} of {counted(len(self._candidates), 'attribute')}")
         decision = "" if self.decision is None else f" for {quoted(self.decision)}"
         model = "" if self.model is None else f" and {self.model!r}"
         return [
@@ -143,11 +145,7 @@ def _names(names: Sequence[Hashable], most: int) -> str:
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
 
-def describe(
-    problem: Problem, measure: Measure | None, outcome: Outcome, tolerance: float, rows: int | None = None
-) -> Reduct:
-    """`rows` is given if the outcome is of another table, which was understood just as that of `problem`."""
-    table, names, measure = problem.table, problem.attributes.names, problem.measure(measure)
+def refuse_empty_measure(problem: Problem, measure: Measure, outcome: Outcome) -> None:
     if outcome["empty_is_better"] and problem.model is not None and measure in _core.MEASURES_BY_MODEL:
         raise ValueError(
             f"under {problem.model!r}, {measure} is better with no attributes ({outcome['empty_value']:.4g}) than with "
@@ -155,6 +153,20 @@ def describe(
             "`model`, or another `measure`, such as "
             + ("entropy" if measure == "balanced_coverage" else "balanced_coverage")
         )
+
+
+def describe(
+    problem: Problem,
+    measure: Measure | None,
+    outcome: Outcome,
+    tolerance: float,
+    rows: int | None = None,
+    *,
+    why_empty: str | None = None,
+) -> Reduct:
+    """`rows` is given if the outcome is of another table, which was understood just as that of `problem`."""
+    table, names, measure = problem.table, problem.attributes.names, problem.measure(measure)
+    refuse_empty_measure(problem, measure, outcome)
     if not outcome["reached"]:
         stopped = "max_size was reached before the target"
     elif outcome["value"] == outcome["full_value"]:
@@ -172,7 +184,7 @@ def describe(
         steps=tuple([Step(action, names[i], value, gain) for action, i, value, gain in outcome["steps"]]),
         reached=outcome["reached"],
         stopped=stopped,
-        notes=(*table.notes, *_notes(problem, measure, outcome, tolerance)),
+        notes=(*table.notes, *_notes(problem, measure, outcome, tolerance, why_empty)),
         relation=problem.relation,
         model=problem.model,
         measure=name_of(measure),
@@ -202,12 +214,16 @@ def setting_notes(problem: Problem, measure: Measure, squashed: list[tuple[int, 
         yield f"Scaled {listed(more)} by rank for the same reason."
 
 
-def _notes(problem: Problem, measure: Measure, outcome: Outcome, tolerance: float) -> Iterator[str]:
+def _notes(
+    problem: Problem, measure: Measure, outcome: Outcome, tolerance: float, why_empty: str | None
+) -> Iterator[str]:
     table, attributes = problem.table, problem.attributes
     squashed = sorted(outcome["squashed"], key=lambda found: found[0] not in outcome["attributes"])
     yield from setting_notes(problem, measure, squashed)
+    if any(action == "sample" for action, *_ in outcome["steps"]):
+        yield "The steps called sample were chosen and measured on a sample; all else is on all rows."
     if not outcome["attributes"]:
-        yield f"The reduct is empty because {_why_empty(problem, measure, outcome, tolerance)}."
+        yield f"The reduct is empty because {why_empty or _why_empty(problem, measure, outcome, tolerance)}."
     elif len(attributes.names) > len(table) and table._parts is not None:
         yield (
             "There are more attributes than rows, so even shuffled classes would have a small reduct. "

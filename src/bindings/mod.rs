@@ -3,6 +3,7 @@
 mod call;
 mod columns;
 mod delimited;
+mod ensemble;
 mod exact;
 mod lot;
 mod problem;
@@ -28,6 +29,8 @@ mod _core {
     use super::columns::{Columns, Decision};
     #[pymodule_export]
     use super::delimited::read_delimited;
+    #[pymodule_export]
+    use super::ensemble::{narrowed, sample_reducts, with_probes};
     #[pymodule_export]
     use super::exact::list_subsets;
     #[pymodule_export]

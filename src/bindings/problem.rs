@@ -35,17 +35,16 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn new(reduct: Reduct, goal: Goal, squashed: Vec<(usize, usize)>) -> Self {
-        let mut before = reduct.empty_loss;
         let steps = reduct.steps.iter().map(|step| {
             let action = match step.action {
                 Action::Include => "include",
                 Action::Core => "core",
                 Action::Keep => "keep",
-                Action::Start => "start",
+                Action::Sample => "sample",
                 Action::Add => "add",
                 Action::Drop => "drop",
             };
-            let gain = goal.difference(std::mem::replace(&mut before, step.loss), step.loss);
+            let gain = goal.difference(step.loss_before, step.loss);
             (action, step.attribute, goal.value(step.loss), gain)
         });
         Self {
@@ -116,6 +115,8 @@ impl Problem {
         Ok(Self { scene, objective, function: None })
     }
 
+    #[pyo3(signature = (tolerance, max_size, include, start_from_core, progress, sample=None))]
+    #[expect(clippy::too_many_arguments)]
     fn reduce(
         &self,
         py: Python<'_>,
@@ -124,8 +125,9 @@ impl Problem {
         include: Vec<usize>,
         start_from_core: bool,
         progress: Option<Py<PyAny>>,
+        sample: Option<usize>,
     ) -> PyResult<Outcome> {
-        let options = Options { tolerance, max_size, include, start_from_core, ..Options::default() };
+        let options = Options { tolerance, max_size, include, start_from_core, sample };
         let passes = if start_from_core { self.attributes() } else { 0 };
         self.ask(py, 8 + passes, progress, |problem| {
             Ok(Outcome::new(problem.reduce(&options)?, problem.goal, problem.squashed()))

@@ -7,6 +7,7 @@ use crate::table::{Column, Weights};
 /// Any gap of this many radii keeps rows apart, so no longer one needs to be told from it.
 const APART: f64 = 2.0;
 
+#[derive(Clone)]
 pub struct Axis {
     /// For each code, the first and last code within the radius. A fuzzy relation has no use for it.
     pub reach: Vec<[u32; 2]>,
@@ -46,6 +47,24 @@ impl Axis {
             positions = Vec::new();
         }
         Self { reach, positions, wild, is_exact, outlier: ruler.and_then(|ruler| ruler.outlier) }
+    }
+
+    /// This axis of the column `whole`, for a `part` that holds some of its values.
+    pub(super) fn narrowed(&self, whole: &Column, part: &Column) -> Self {
+        if part.width() == whole.width() {
+            return self.clone();
+        }
+        let codes = part.levels.iter().map(|key| whole.levels.partition_point(|level| level < key) as u32);
+        let kept: Vec<u32> = codes.chain(whole.missing_code().filter(|_| part.has_missing)).collect();
+        let below = |code: u32| kept.partition_point(|&old| old < code) as u32;
+        let reach = kept.iter().filter_map(|&code| self.reach.get(code as usize));
+        Self {
+            reach: reach.map(|&[first, last]| [below(first), below(last + 1) - 1]).collect(),
+            positions: kept.iter().filter_map(|&code| self.positions.get(code as usize).copied()).collect(),
+            wild: self.wild.and(part.missing_code()),
+            is_exact: self.is_exact,
+            outlier: None,
+        }
     }
 }
 

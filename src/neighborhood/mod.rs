@@ -17,6 +17,8 @@ mod scorer;
 mod sweep;
 mod tree;
 
+use std::sync::OnceLock;
+
 pub use axis::Axis;
 pub use finder::{Finder, Visit};
 pub use fuzzy::{Combine, Fuzzy, Similarity};
@@ -63,6 +65,9 @@ pub struct Geometry<'a> {
     power: Option<f64>,
     /// Unless it comes to the same as a crisp relation.
     fuzzy: Option<Fuzzy>,
+    /// Made as they are needed, and once for all the scorers.
+    panels: OnceLock<Vec<OnceLock<panel::Panel>>>,
+    fuzzy_panels: OnceLock<Vec<OnceLock<fuzzy::Panel>>>,
 }
 
 impl<'a> Geometry<'a> {
@@ -81,7 +86,16 @@ impl<'a> Geometry<'a> {
             Ok(Axis::new(column, radius, relation, table.weights()))
         })?;
         let gaps_add_up = relation.power.is_finite() && axes.iter().filter(|axis| !axis.is_exact).count() > 1;
-        Ok(Some(Self { table, axes, power: gaps_add_up.then_some(relation.power), fuzzy: relation.fuzzy }))
+        let (power, (panels, fuzzy_panels)) = (gaps_add_up.then_some(relation.power), Default::default());
+        Ok(Some(Self { table, axes, power, fuzzy: relation.fuzzy, panels, fuzzy_panels }))
+    }
+
+    /// The same relation on `table`, each of whose columns has cells of the attribute in `sources`.
+    pub fn over<'b>(&self, table: &'b Table, sources: &[usize]) -> Geometry<'b> {
+        let parts = sources.iter().zip(&table.columns);
+        let axes = parts.map(|(&source, part)| self.axes[source].narrowed(&self.table.columns[source], part));
+        let (panels, fuzzy_panels) = Default::default();
+        Geometry { table, axes: axes.collect(), power: self.power, fuzzy: self.fuzzy, panels, fuzzy_panels }
     }
 
     pub fn axes(&self) -> &[Axis] {

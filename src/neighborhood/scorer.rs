@@ -32,7 +32,7 @@ pub struct Neighborhood<'a, R> {
     added: Vec<usize>,
     /// For each row, a number of added attributes that is known to leave it no neighbor of another class.
     settled_by: Vec<u32>,
-    panels: Vec<OnceLock<Panel>>,
+    panels: &'a [OnceLock<Panel>],
     rank: PhantomData<R>,
 }
 
@@ -53,8 +53,8 @@ impl<R> Round<'_, R> {
 
 impl<'a, R: Rank> Neighborhood<'a, R> {
     pub fn new(geometry: &'a Geometry<'a>, loss: &'a dyn Loss, runtime: &'a Runtime) -> Self {
-        let panels =
-            (0..geometry.axes.len().div_ceil(panel::lanes::<R>(geometry))).map(|_| OnceLock::new()).collect();
+        let count = geometry.axes.len().div_ceil(panel::lanes::<R>(geometry));
+        let panels = geometry.panels.get_or_init(|| (0..count).map(|_| OnceLock::new()).collect());
         let settled_by = vec![u32::MAX; geometry.table.rows()];
         Self { geometry, loss, runtime, added: Vec::new(), settled_by, panels, rank: PhantomData }
     }

@@ -1,34 +1,46 @@
 //! The search for a reduct, and questions about subsets of attributes.
 
+mod bireduct;
+mod chance;
+mod ensemble;
 pub mod exact;
 mod function;
 pub mod incremental;
+mod sample;
 mod search;
 mod significance;
 mod spread;
 #[cfg(test)]
 mod tests;
 
+use std::sync::{Arc, OnceLock};
+
+pub use chance::PermutationTest;
+pub use ensemble::{Ensemble, Run, with_probes};
 pub use function::LossFunction;
 pub use search::{Action, Options, Reduct, Step};
 pub use spread::SumsFunction;
 
 use crate::granularity::{Goal, Granules, Objective, Terms};
 use crate::neighborhood::{Geometry, Relation};
-use crate::relation::{Equivalence, Scorer};
-use crate::runtime::{Result, Runtime};
+use crate::relation::{Equivalence, Plan, Scorer, canonical_order};
+use crate::runtime::{Result, Runtime, once};
 use crate::table::Table;
 
 /// A table under one relation and one measure. Attributes are positions in the table.
 pub struct Problem<'a> {
     table: &'a Table,
     pub goal: Goal,
+    objective: Objective,
     terms: Terms,
     /// Stands in for `terms`, if given.
     loss_function: Option<LossFunction<'a>>,
     /// Stands in for the rows of `table`, if given.
     sums_function: Option<SumsFunction<'a>>,
     geometry: Option<Geometry<'a>>,
+    /// Made once for all the scorers.
+    plan: Arc<OnceLock<Plan>>,
+    canonical_order: OnceLock<Vec<u32>>,
     runtime: &'a Runtime,
 }
 
@@ -39,18 +51,35 @@ impl<'a> Problem<'a> {
         objective: Objective,
         runtime: &'a Runtime,
     ) -> Result<Self> {
-        let geometry = Geometry::new(table, relation, runtime)?;
+        Self::with_geometry(table, Geometry::new(table, relation, runtime)?, objective, runtime)
+    }
+
+    fn with_geometry(
+        table: &'a Table,
+        geometry: Option<Geometry<'a>>,
+        objective: Objective,
+        runtime: &'a Runtime,
+    ) -> Result<Self> {
         let granules = geometry.as_ref().map_or(Granules::Blocks, Geometry::granules);
         let terms = Terms::new(objective, granules, &table.decision.class_masses, runtime)?;
         Ok(Self {
             table,
             goal: terms.goal(table.weights().sample_size),
+            objective,
             terms,
             loss_function: None,
             sums_function: None,
             geometry,
+            plan: Arc::default(),
+            canonical_order: OnceLock::new(),
             runtime,
         })
+    }
+
+    /// A problem on `table`, each of whose columns has cells of the attribute in `sources`, and keeps its scale.
+    fn over<'b>(&'b self, table: &'b Table, sources: &[usize], objective: Objective) -> Result<Problem<'b>> {
+        let geometry = self.geometry.as_ref().map(|geometry| geometry.over(table, sources));
+        Problem::with_geometry(table, geometry, objective, self.runtime)
     }
 
     /// The same table, judged by a loss of the caller's own.
@@ -85,8 +114,22 @@ impl<'a> Problem<'a> {
             (_, Some(geometry)) if geometry.granules() != Granules::Blocks => {
                 geometry.scorer(&self.terms, self.runtime)
             }
-            _ => Box::new(Equivalence::new(self.table, &self.terms, self.runtime)),
+            _ => Box::new(Equivalence::new(self.table, &self.terms, self.runtime).sharing(&self.plan)),
         }
+    }
+
+    fn granules(&self) -> Granules {
+        self.geometry.as_ref().map_or(Granules::Blocks, Geometry::granules)
+    }
+
+    fn canonical_order(&self) -> Result<&[u32]> {
+        once(&self.canonical_order, || canonical_order(self.table, self.runtime)).map(Vec::as_slice)
+    }
+
+    /// The place of the first loss that ties with the least.
+    fn first_best(&self, losses: &[f64]) -> Option<usize> {
+        let least = self.goal.with_slack(losses.iter().copied().fold(f64::INFINITY, f64::min));
+        losses.iter().position(|&loss| loss <= least)
     }
 
     /// Whether no further attribute can change a `loss`, as it is the least there is.

@@ -1,5 +1,6 @@
 //! The one search: add the best attribute until the target is reached, then drop what is not needed.
 
+use super::chance::Chance;
 use super::{Problem, without};
 use crate::granularity::Goal;
 use crate::relation::Scorer;
@@ -12,8 +13,8 @@ pub struct Options {
     pub max_size: Option<usize>,
     pub include: Vec<usize>,
     pub start_from_core: bool,
-    /// Attributes to start from as well, which unlike `include` may be dropped.
-    pub start: Vec<usize>,
+    /// Start from what a search chooses on this many of the rows.
+    pub sample: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,7 +23,8 @@ pub enum Action {
     Core,
     /// Taken over from an earlier reduct.
     Keep,
-    Start,
+    /// Chosen on a sample of the rows, which is what the step's losses are of.
+    Sample,
     Add,
     Drop,
 }
@@ -31,6 +33,7 @@ pub enum Action {
 pub struct Step {
     pub action: Action,
     pub attribute: usize,
+    pub loss_before: f64,
     /// The loss after this step.
     pub loss: f64,
 }
@@ -61,13 +64,16 @@ impl Target {
     }
 }
 
-struct Search<'a> {
+pub(super) struct Search<'a> {
     problem: &'a Problem<'a>,
-    scorer: Box<dyn Scorer + 'a>,
+    pub scorer: Box<dyn Scorer + 'a>,
     target: Target,
-    chosen: Vec<usize>,
-    steps: Vec<Step>,
+    pub chosen: Vec<usize>,
+    pub steps: Vec<Step>,
+    loss: f64,
     full_loss: Option<f64>,
+    /// Makes this one run of an ensemble.
+    pub chance: Option<Chance<'a>>,
 }
 
 impl Problem<'_> {
@@ -77,53 +83,15 @@ impl Problem<'_> {
 
     /// Searches on from an `earlier` reduct, which comes back as it is if it still is one.
     pub fn repair(&self, earlier: &[usize], options: &Options) -> Result<Reduct> {
-        let mut search = Search::new(self, options.tolerance)?;
-        let max_size = options.max_size.unwrap_or(usize::MAX);
-        let mut start: Vec<_> =
-            options.include.iter().map(|&attribute| (Action::Include, attribute)).collect();
-        if options.start_from_core {
-            let core = self.core()?.into_iter().filter(|attribute| !options.include.contains(attribute));
-            start.extend(core.map(|attribute| (Action::Core, attribute)));
-        }
-        for &attribute in &options.start {
-            if start.iter().all(|&(_, taken)| taken != attribute) {
-                start.push((Action::Start, attribute));
-            }
-        }
-        for &attribute in earlier {
-            if start.iter().all(|&(_, started)| started != attribute) {
-                start.push((Action::Keep, attribute));
-            }
-        }
-        if start.len() > max_size {
-            return Err(Error::Invalid(format!(
-                "max_size is {max_size}, but include and start give {} attributes to start from; raise max_size or start from fewer",
-                start.len()
-            )));
-        }
-        for (action, attribute) in start {
-            search.add(action, attribute, None)?;
-        }
-        search.grow(max_size)?;
-
-        let full_loss = search.full_loss()?;
-        let reached = search.loss() <= search.target.ceiling(full_loss);
-        if reached {
-            search.prune(options.include.len(), search.target.ceiling(full_loss))?;
-        }
-        let loss =
-            if self.goal.difference(search.loss(), full_loss) == 0.0 { full_loss } else { search.loss() };
-        let Search { chosen: attributes, steps, target, .. } = search;
-        Ok(Reduct { attributes, steps, loss, empty_loss: target.empty_loss, full_loss, reached })
+        let mut search = Search::start(self, earlier, options)?;
+        let reached = search.run(options)?;
+        search.into_reduct(reached)
     }
 
     /// Whether `subset` reaches the target, and stops doing so without any one attribute outside `include`.
     pub fn is_reduct(&self, subset: &[usize], tolerance: f64, include: &[usize]) -> Result<bool> {
         let mut search = Search::new(self, tolerance)?;
-        for &attribute in subset {
-            search.scorer.add(attribute)?;
-            search.chosen.push(attribute);
-        }
+        subset.iter().try_for_each(|&attribute| search.push(attribute))?;
         let loss = search.scorer.loss_of(subset)?;
         let rest = [subset, &self.outside(subset)].concat();
         let ceiling = search.target.ceiling(search.scorer.loss_of(&rest)?);
@@ -143,81 +111,173 @@ impl Problem<'_> {
 impl<'a> Search<'a> {
     fn new(problem: &'a Problem<'a>, tolerance: f64) -> Result<Self> {
         let scorer = problem.scorer();
-        let target = Target { goal: problem.goal, tolerance, empty_loss: scorer.loss_of(&[])? };
-        Ok(Self { problem, scorer, target, chosen: Vec::new(), steps: Vec::new(), full_loss: None })
+        let loss = scorer.loss_of(&[])?;
+        let target = Target { goal: problem.goal, tolerance, empty_loss: loss };
+        let (chosen, steps) = Default::default();
+        Ok(Self { problem, scorer, target, chosen, steps, loss, full_loss: None, chance: None })
     }
 
-    fn loss(&self) -> f64 {
-        self.steps.last().map_or(self.target.empty_loss, |step| step.loss)
+    /// A search that holds all that `options` say to start from, and an `earlier` reduct.
+    pub fn start(problem: &'a Problem<'a>, earlier: &[usize], options: &Options) -> Result<Self> {
+        let mut search = Self::new(problem, options.tolerance)?;
+        let max_size = options.max_size.unwrap_or(usize::MAX);
+        let mut start: Vec<_> =
+            options.include.iter().map(|&attribute| (Action::Include, attribute)).collect();
+        if options.start_from_core {
+            let core = problem.core()?.into_iter().filter(|attribute| !options.include.contains(attribute));
+            start.extend(core.map(|attribute| (Action::Core, attribute)));
+        }
+        for &attribute in earlier {
+            if start.iter().all(|&(_, taken)| taken != attribute) {
+                start.push((Action::Keep, attribute));
+            }
+        }
+        if start.len() > max_size {
+            return Err(Error::Invalid(format!(
+                "max_size is {max_size}, but include and start give {} attributes to start from; raise max_size or start from fewer",
+                start.len()
+            )));
+        }
+        for (action, attribute) in start {
+            search.add(action, attribute, None)?;
+        }
+        // Short prefixes leave each row many neighbors, so they are never measured on all rows.
+        let sampled = problem.steps_on_sample(&search.chosen, options)?;
+        if !sampled.is_empty() {
+            sampled.iter().try_for_each(|step| search.push(step.attribute))?;
+            search.steps.extend(sampled);
+            search.loss = search.scorer.loss_of(&search.chosen)?;
+        }
+        Ok(search)
+    }
+
+    /// A run that goes on from here, and knows all that this search does.
+    pub fn branch(&self, mut scorer: Box<dyn Scorer + 'a>, chance: Chance<'a>) -> Result<Self> {
+        self.chosen.iter().try_for_each(|&attribute| scorer.add(attribute))?;
+        let (chosen, steps) = (self.chosen.clone(), self.steps.clone());
+        Ok(Self { scorer, chosen, steps, chance: Some(chance), ..*self })
+    }
+
+    /// Grows and prunes. False if `max_size` stopped it first.
+    pub fn run(&mut self, options: &Options) -> Result<bool> {
+        self.grow(options.max_size.unwrap_or(usize::MAX))?;
+        let full_loss = self.full_loss()?;
+        let ceiling = match &self.chance {
+            Some(chance) if chance.has_given_up() => self.problem.goal.with_slack(self.loss),
+            _ => self.target.ceiling(full_loss),
+        };
+        let reached = self.loss <= ceiling;
+        if reached {
+            self.prune(options.include.len(), ceiling)?;
+        }
+        Ok(reached)
+    }
+
+    pub fn into_reduct(mut self, reached: bool) -> Result<Reduct> {
+        let full_loss = self.full_loss()?;
+        let Self { chosen: attributes, steps, target, loss, .. } = self;
+        let loss = if target.goal.difference(loss, full_loss) == 0.0 { full_loss } else { loss };
+        Ok(Reduct { attributes, steps, loss, empty_loss: target.empty_loss, full_loss, reached })
+    }
+
+    pub fn loss(&self) -> f64 {
+        self.loss
     }
 
     /// Asked for as late as can be: the attributes chosen by then have done most of the work.
-    fn full_loss(&mut self) -> Result<f64> {
+    pub fn full_loss(&mut self) -> Result<f64> {
         let loss = match self.full_loss {
             Some(known) => known,
-            None if self.problem.is_final(self.loss()) => self.loss(),
+            None if self.problem.is_final(self.loss) => self.loss,
             None => self.scorer.loss_of(&[&self.chosen[..], &self.problem.outside(&self.chosen)].concat())?,
         };
         Ok(*self.full_loss.insert(loss))
     }
 
-    fn add(&mut self, action: Action, attribute: usize, loss: Option<f64>) -> Result<()> {
-        self.scorer.add(attribute)?;
+    /// An ensemble counts its runs instead.
+    fn report(&self, stage: &'static str, done: usize, total: Option<usize>) {
+        if self.chance.is_none() {
+            self.problem.runtime.report(stage, done, total);
+        }
+    }
+
+    fn push(&mut self, attribute: usize) -> Result<()> {
         self.chosen.push(attribute);
+        self.scorer.add(attribute)
+    }
+
+    fn record(&mut self, action: Action, attribute: usize, loss: f64) {
+        let loss_before = std::mem::replace(&mut self.loss, loss);
+        self.steps.push(Step { action, attribute, loss_before, loss });
+    }
+
+    fn add(&mut self, action: Action, attribute: usize, loss: Option<f64>) -> Result<()> {
+        self.push(attribute)?;
         let loss = loss.map_or_else(|| self.scorer.loss_of(&self.chosen), Ok)?;
-        self.steps.push(Step { action, attribute, loss });
+        self.record(action, attribute, loss);
         Ok(())
     }
 
+    /// Drops the attribute at `place`, without which the rest have `loss`.
+    pub fn remove(&mut self, place: usize, loss: f64) {
+        let attribute = self.chosen.remove(place);
+        self.record(Action::Drop, attribute, loss);
+    }
+
     /// Goes on even when nothing gains: on XOR no single attribute does.
-    fn grow(&mut self, max_size: usize) -> Result<()> {
+    pub fn grow(&mut self, max_size: usize) -> Result<()> {
         let Self { problem, target, .. } = *self;
         if !problem.goal.is_monotone {
-            problem.runtime.report("measuring all attributes", 0, None);
+            self.report("measuring all attributes", 0, None);
             self.full_loss()?;
         }
-        while self.loss() > target.ceiling(self.full_loss.or(problem.goal.floor).unwrap_or(0.0))
+        while self.loss > target.ceiling(self.full_loss.or(problem.goal.floor).unwrap_or(0.0))
             && self.chosen.len() < max_size
+            && !self.chance.as_ref().is_some_and(Chance::has_given_up)
         {
-            problem.runtime.report("adding attributes", self.chosen.len(), None);
-            let candidates = problem.outside(&self.chosen);
-            let losses = self.scorer.losses_with(&candidates)?;
-            let least = losses.iter().copied().fold(f64::INFINITY, f64::min);
-            let Some(best) = losses.iter().position(|&loss| loss <= problem.goal.with_slack(least)) else {
+            self.report("adding attributes", self.chosen.len(), None);
+            let mut candidates = problem.outside(&self.chosen);
+            let losses = match &mut self.chance {
+                Some(chance) => chance.draw(&mut candidates, &mut *self.scorer)?,
+                None => self.scorer.losses_with(&candidates)?,
+            };
+            let Some(best) = problem.first_best(&losses) else {
                 break;
             };
             // Under a monotone measure all attributes do at least as well as the best candidate, so a
             // clear gain shows that the target is not yet reached.
-            if self.loss() <= problem.goal.with_slack(target.ceiling(least))
-                && self.loss() <= target.ceiling(self.full_loss()?)
+            if self.loss <= problem.goal.with_slack(target.ceiling(losses[best]))
+                && self.loss <= target.ceiling(self.full_loss()?)
             {
                 break;
             }
-            self.add(Action::Add, candidates[best], Some(losses[best]))?;
+            let taken = match &mut self.chance {
+                Some(chance) => chance.choose(problem, &*self.scorer, &self.chosen, &candidates, &losses)?,
+                None => Some(best),
+            };
+            if let Some(place) = taken {
+                self.add(Action::Add, candidates[place], Some(losses[place]))?;
+            }
         }
         Ok(())
     }
 
-    fn loss_without(&self, place: usize, ceiling: f64) -> Result<f64> {
+    pub fn loss_without(&self, place: usize, ceiling: f64) -> Result<f64> {
         self.scorer.loss_within(&without(&self.chosen, place..place + 1), ceiling)
     }
 
     /// Drops what the target can do without, last added first, but for the first `kept`.
     fn prune(&mut self, kept: usize, ceiling: f64) -> Result<()> {
-        // The search would not have added its last attribute had the others been enough.
-        let last_is_needed = self.steps.last().is_some_and(|step| step.action == Action::Add);
+        let last_is_needed =
+            self.steps.last().is_some_and(|step| step.action == Action::Add && step.loss_before > ceiling);
         let mut end = self.chosen.len() - usize::from(last_is_needed);
         loop {
             let before = self.chosen.len();
             for place in (kept..end).rev() {
-                self.problem.runtime.report("dropping attributes", end - place - 1, Some(end - kept));
+                self.report("dropping attributes", end - place - 1, Some(end - kept));
                 let loss = self.loss_without(place, ceiling)?;
                 if loss <= ceiling {
-                    self.steps.push(Step {
-                        action: Action::Drop,
-                        attribute: self.chosen.remove(place),
-                        loss,
-                    });
+                    self.remove(place, loss);
                 }
             }
             // Only a measure that can fall as attributes go may now spare one that it needed before.

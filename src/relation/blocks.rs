@@ -1,7 +1,7 @@
 //! All the blocks of a set of attributes at once, with no regard to classes: by sorting packed rows.
 
 use crate::runtime::{Result, Runtime};
-use crate::table::{Codes, Column, with_codes};
+use crate::table::{Codes, Column, Table, with_codes};
 
 /// Marks the first row of a block. Row numbers leave the top bit free.
 const FIRST: u32 = 1 << 31;
@@ -71,6 +71,17 @@ impl Lot<'_> {
         }
         Ok(())
     }
+}
+
+/// The rows in an order that hangs only on what they hold, so that random draws need not hang on the table's.
+pub fn canonical_order(table: &Table, runtime: &Runtime) -> Result<Vec<u32>> {
+    let columns: Vec<&Column> = table.columns.iter().map(|column| &**column).collect();
+    let Blocks(mut order) = Blocks::new(&columns, table.rows(), runtime)?;
+    for block in order.chunk_by_mut(|_, next| next & FIRST == 0) {
+        block[0] &= !FIRST;
+        block.sort_by_key(|&row| (table.decision.classes[row as usize], table.weights().mass(row)));
+    }
+    Ok(order)
 }
 
 fn bits(values: usize) -> u32 {

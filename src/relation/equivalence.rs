@@ -1,7 +1,7 @@
 //! The scorer for rows that must agree exactly (Pawlak 1982).
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::counts::Loss;
 use super::partition::{Block, Partition, lots};
@@ -11,7 +11,7 @@ use super::tally::Tally;
 use super::tiles::{self, Tile};
 use super::totals::{Batch, Totals};
 use super::{Scorer, shared_prefix, wide};
-use crate::runtime::{Result, Runtime};
+use crate::runtime::{Result, Runtime, once};
 use crate::table::{Member, Table};
 
 pub struct Equivalence<'a> {
@@ -20,10 +20,13 @@ pub struct Equivalence<'a> {
     runtime: &'a Runtime,
     added: Vec<usize>,
     partition: Partition,
-    /// Made for the first round of candidates: the tiles, and the attributes scored alone.
-    plan: Option<(Vec<Tile>, Vec<usize>)>,
+    /// Made for the first round of candidates.
+    plan: Arc<OnceLock<Plan>>,
     small_terms: OnceLock<Option<SmallTerms>>,
 }
+
+/// The tiles, and the attributes scored alone.
+pub type Plan = (Vec<Tile>, Vec<usize>);
 
 enum Task<'a> {
     Tile(&'a Tile, &'a [Block]),
@@ -38,9 +41,14 @@ impl<'a> Equivalence<'a> {
             runtime,
             added: Vec::new(),
             partition: Partition::new(&table.decision, loss.demands().skips_pure),
-            plan: None,
+            plan: Arc::default(),
             small_terms: OnceLock::new(),
         }
+    }
+
+    /// Keeps the plan where other scorers of the same table and loss find it.
+    pub fn sharing(self, plan: &Arc<OnceLock<Plan>>) -> Self {
+        Self { plan: plan.clone(), ..self }
     }
 
     /// The sums of `subset`, or, once its loss is sure to be above `ceiling`, a part of them that shows it.
@@ -67,10 +75,7 @@ impl<'a> Equivalence<'a> {
     /// The sums of each candidate together with the attributes added.
     pub fn totals_with(&mut self, candidates: &[usize]) -> Result<Totals<'a>> {
         let Self { table, loss, runtime, .. } = *self;
-        let (tiles, alone) = match &mut self.plan {
-            Some(plan) => plan,
-            empty => empty.insert(tiles::plan(table, loss.demands(), runtime)?),
-        };
+        let (tiles, alone) = once(&self.plan, || tiles::plan(table, loss.demands(), runtime))?;
         let Partition { members, open, .. } = &self.partition;
         let mut wanted = vec![false; table.columns.len()];
         candidates.iter().for_each(|&attribute| wanted[attribute] = true);
@@ -79,7 +84,8 @@ impl<'a> Equivalence<'a> {
         let lots: Vec<&[Block]> = if tiles.len() >= 64 { vec![open] } else { lots(open, runtime).collect() };
         let alone =
             alone.iter().filter(|&&attribute| wanted[attribute]).map(|&attribute| Task::Alone(attribute));
-        let tiled = tiles.iter().flat_map(|tile| lots.iter().map(move |blocks| Task::Tile(tile, blocks)));
+        let tiled = tiles.iter().filter(|tile| tile.attributes.iter().any(|&attribute| wanted[attribute]));
+        let tiled = tiled.flat_map(|tile| lots.iter().map(move |blocks| Task::Tile(tile, blocks)));
         let cost = (self.partition.open_rows() + 200 * open.len()) * table.columns.len().div_ceil(32);
         let totals = Totals::new(loss, table.columns.len());
         let small_terms = self.small_terms.get_or_init(|| SmallTerms::new(loss, table.weights()));
@@ -126,6 +132,10 @@ impl Scorer for Equivalence<'_> {
 
     fn loss_within(&self, subset: &[usize], ceiling: f64) -> Result<f64> {
         Ok(self.loss.loss(&self.sums_within(subset, ceiling)?))
+    }
+
+    fn partition(&self) -> Option<&Partition> {
+        Some(&self.partition)
     }
 }
 

@@ -4,21 +4,29 @@ mod blocks;
 mod counts;
 mod distinct;
 mod equivalence;
+mod few;
+mod lookup;
 mod partition;
 mod small;
 mod split;
+mod strip;
 mod tally;
 mod tiles;
 mod totals;
+mod urn;
 mod wide;
 
-pub use blocks::Blocks;
+pub use blocks::{Blocks, canonical_order};
 pub use counts::{Cells, Demands, Granule, Lanes, Loss, Needs, Places, Subject, add_where};
 pub use distinct::distinct_rows;
-pub use equivalence::Equivalence;
+pub use equivalence::{Equivalence, Plan};
+pub use few::Few;
+pub use lookup::TermTable;
+pub use partition::Partition;
 pub use split::{Splitter, is_mixed};
 pub use tally::{LANES, Tallies, Tally};
 pub use totals::{Batch, Totals};
+pub use urn::Urn;
 
 use crate::runtime::Result;
 
@@ -36,6 +44,11 @@ pub trait Scorer: Sync {
 
     fn loss_of(&self, subset: &[usize]) -> Result<f64> {
         self.loss_within(subset, f64::INFINITY)
+    }
+
+    /// The blocks of the attributes added, if the scorer keeps them.
+    fn partition(&self) -> Option<&Partition> {
+        None
     }
 }
 

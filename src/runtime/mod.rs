@@ -3,7 +3,7 @@
 mod line;
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use fearless_simd::{Level, Simd};
 use rayon::prelude::*;
@@ -96,6 +96,11 @@ impl Runtime {
 /// A panic under a lock fails the whole call anyway, so poisoning tells nothing new.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The cell's value, made now if need be. No thread waits for another, which might be waiting for its tasks.
+pub fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    cell.get().map_or_else(|| make().map(|made| cell.get_or_init(|| made)), Ok)
 }
 
 /// The vector levels that this processor runs, best last.

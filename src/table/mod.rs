@@ -5,6 +5,7 @@ mod column;
 pub mod delimited;
 mod encode;
 mod number;
+mod shuffle;
 mod weights;
 
 use std::sync::Arc;
@@ -13,6 +14,7 @@ pub(crate) use column::with_codes;
 pub use column::{Codes, Column};
 pub use encode::encode;
 pub use number::{Domain, Number};
+pub use shuffle::shuffle;
 pub use weights::{MassScale, Weights};
 
 use crate::runtime::{Error, Result};
@@ -39,6 +41,23 @@ impl Decision {
         let class_count = classes.width();
         let classes: Vec<u32> =
             with_codes!(classes, codes => codes.iter().map(|&code| u32::from(code)).collect());
+        Self::of_classes(classes, class_count, weights)
+    }
+
+    /// The decision of some `rows`, and the number that each of its classes had here.
+    pub fn select(&self, rows: &[u32]) -> Result<(Self, Vec<u32>)> {
+        let mut classes: Vec<u32> = rows.iter().map(|&row| self.classes[row as usize]).collect();
+        let mut kept = classes.clone();
+        kept.sort_unstable();
+        kept.dedup();
+        classes.iter_mut().for_each(|class| *class = kept.partition_point(|old| old < class) as u32);
+        let weight = |&row: &u32| self.weights.of_mass(self.weights.mass(row) as f64);
+        let weights: Option<Vec<f64>> =
+            self.weights.common_mass().is_none().then(|| rows.iter().map(weight).collect());
+        Ok((Self::of_classes(classes, kept.len(), weights.as_deref())?, kept))
+    }
+
+    fn of_classes(classes: Vec<u32>, class_count: usize, weights: Option<&[f64]>) -> Result<Self> {
         if classes.is_empty() || classes.len() > MAX_ROWS {
             return Err(Error::Invalid(format!("a table needs from 1 to {MAX_ROWS} rows")));
         }

@@ -31,6 +31,7 @@ def add_parser(commands: argparse._SubParsersAction[Any]) -> None:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
+    parser.add_argument("--sample", type=int, metavar="N", help="choose on N rows first, then finish on all")
     table_options.add_to(parser)
     search_options.add_to(parser)
     parser.set_defaults(run=run)
@@ -38,7 +39,7 @@ def add_parser(commands: argparse._SubParsersAction[Any]) -> None:
 
 def run(options: argparse.Namespace) -> None:
     table, columns = table_options.read(options, options.jobs)
-    result = reduce(table, **search_options.keywords(options, table, columns))
+    result = reduce(table, sample=options.sample, **search_options.keywords(options, table, columns))
     tell_notes(note for note in result.notes if note not in table.notes)
     if options.json:
         print_json(fields_of(result))

@@ -10,6 +10,7 @@ mod line;
 mod scorer;
 mod tree;
 
+pub(super) use gather::Panel;
 pub(super) use kernel::Kernel;
 pub(super) use scorer::FuzzyScorer;
 pub(super) use tree::{Tree, Visitor, Walk, search};

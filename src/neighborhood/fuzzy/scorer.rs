@@ -17,7 +17,7 @@ pub struct FuzzyScorer<'a> {
     added: Vec<usize>,
     /// For each row, a number of added attributes that is known to leave no row of another class similar to it.
     settled_by: Vec<u32>,
-    panels: Vec<OnceLock<Panel>>,
+    panels: &'a [OnceLock<Panel>],
 }
 
 /// Candidates that are scored together: their panel, its first attribute, and the lanes that are wanted.
@@ -25,7 +25,8 @@ type Lot<'a> = (Option<&'a Panel>, usize, u64);
 
 impl<'a> FuzzyScorer<'a> {
     pub fn new(geometry: &'a Geometry<'a>, fuzzy: Fuzzy, loss: &'a dyn Loss, runtime: &'a Runtime) -> Self {
-        let panels = (0..geometry.axes.len().div_ceil(LANES)).map(|_| OnceLock::new()).collect();
+        let count = geometry.axes.len().div_ceil(LANES);
+        let panels = geometry.fuzzy_panels.get_or_init(|| (0..count).map(|_| OnceLock::new()).collect());
         Self {
             geometry,
             fuzzy,
