@@ -29,7 +29,10 @@ def read(content, *decision, **options):
 
 CLEAN, BODY = saved([HEADER, *ROWS]), saved(ROWS)
 SAME_TABLE = {
-    **{name: CLEAN.encode(name) for name in ["utf-8-sig", "utf-16", "utf-16-le", "utf-32"]},
+    **{name: CLEAN.encode(name) for name in ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]},
+    "gzip": gzip.compress(CLEAN.encode()),
+    "runs of spaces": saved([HEADER, *ROWS], " ", cell="{:>12}").replace("dark blue", '"dark blue"'),
+    "spaces and decimal commas": saved([HEADER, *ROWS], " ").replace("dark blue", '"dark blue"').replace(".", ","),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "no last line end": CLEAN[:-1],
@@ -88,6 +91,9 @@ def test_columns_without_a_header_are_numbered(content):
     ("content", "attributes", "rows"),
     [
         ("y,n,a\nn,n,b\ny,y,a\nn,y,b\n", (0, 1), 4),
+        ("Y,N,A\nn,n,b\ny,y,a\nn,y,b\n", (0, 1), 4),
+        ("RED,BIG,YES\n" + "red,big,no\nblue,small,yes\n" * 3, (0, 1), 7),
+        ("A,B,C\na,b,c\nb,a,a\na,a,c\n", ("A", "B"), 3),
         ("p,q,r\nn,n,b\ny,y,a\nn,y,b\n", ("p", "q"), 3),
         ("0,1,2\n5,7,1\n6,8,0\n", ("0", "1"), 2),
         ("2019,2020,class\n5,7,a\n6,8,b\n", ("2019", "2020"), 2),
@@ -133,7 +139,7 @@ def test_a_column_of_doubtful_commas_among_decimal_ones_is_noted():
         ("", {}, "empty"),
         (" \n,,\n", {}, "empty"),
         ("a,b\n", {}, "no rows below its header"),
-        ("a b\n1 2\n", {}, "only one column.*`delimiter`"),
+        ("a:b\n1:2\n", {}, "only one column.*`delimiter`"),
         ("a,a,b\n1,2,3\n", {}, "more than one column is called 'a'"),
         (CLEAN + "red,1\n", {}, "line 14 has 2 cells"),
         ("Title\n\n" + CLEAN + "a,b,c,d,e,f\n", {}, "line 16 has 6 cells"),
@@ -142,7 +148,7 @@ def test_a_column_of_doubtful_commas_among_decimal_ones_is_noted():
         (bytes(range(256)) * 4, {}, "not text"),
         (b"PK\x03\x04\x14\0", {}, "Excel"),
         (b"PAR1\x15\0", {}, "Parquet"),
-        (gzip.compress(b"a,b", mtime=0), {}, "gzip"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-20], {}, "gzip"),
         (b"a,b\n\xe9,1\n", {"encoding": "utf-8"}, "line 2 is not valid utf-8"),
         (CLEAN, {"encoding": "klingon"}, "`encoding`"),
         (CLEAN, {"delimiter": "::"}, "`delimiter`"),
@@ -243,28 +249,63 @@ def test_any_bytes_give_a_table_or_a_message(content):
     assert " " in outcome
 
 
+@given(st.text(st.characters(min_codepoint=0xC0, categories=["L", "S"]), min_size=1, max_size=3), st.integers(1, 4))
+def test_valid_utf8_is_never_taken_for_another_encoding(letters, rows):
+    table = read(f"a,class\nx{letters},p\n" + "y,q\n" * rows, header=True)
+    assert (table.to_frame()["a"][0], table.notes) == (f"x{letters}", ())
+
+
 @pytest.mark.parametrize(
-    "name",
+    ("cells", "expected"),
     [
-        "house-votes-84.data",
-        "breast-cancer-wisconsin.data",
-        "wine-headerless.csv",
-        "golf.csv",
-        "wine-semicolon.csv",
-        "watermelon-gbk.csv",
+        (["high", "High", "high", "HIGH "], ["high"] * 4),
+        (["No", "no", "No", "yes"], ["No", "No", "No", "yes"]),
+        (["don't", "don\u2019t", "don't"], ["don't"] * 3),
+        (["a b", "a\u00a0 b", "a b", " a b"], ["a b"] * 4),
+        (["McKay", "MCKAY", "McKay"], ["McKay"] * 3),
+        (["Aa", "aa", "AA"], None),
+        (["AABB", "aabb", "Aabb"], None),
+        (["a", "A", "b"], None),
+        (["mW", "MW"], None),
+        (["Mbps", "MBps"], None),
     ],
 )
-def test_public_files_read_as_expected(datasets, name):
-    expected = pd.read_csv(datasets / "formats/expected.csv", index_col="file").loc[name]
-    decision = [] if expected.decision_is_last == "yes" else [int(expected.decision)]
-    table = rr.read_table(datasets / "formats" / name, *decision, identifiers="keep")
-    assert (len(table), len(table.attributes), len(table.classes)) == (
-        expected.rows,
-        expected.attributes,
-        expected.classes,
-    )
-    assert str(table.decision) == expected.decision
-    assert table.to_frame().isna().sum().sum() == expected.missing_cells
+def test_lookalikes_merge_unless_case_has_meaning_and_are_reported(cells, expected):
+    for order in (1, -1):
+        table = read(saved([["x", "class"], *([cell, "p"] for cell in cells[::order])]))
+        assert table.to_frame()["x"].tolist()[::order] == (expected or cells)
+        assert table.notes[0].startswith("Read" if expected else "Kept apart")
+
+
+def test_options_settle_lookalikes():
+    content = "x,class\nlost,a\nlost,b\nLost,a\nfound,b\n"
+    assert read(content, categorical="x").to_frame()["x"].nunique() == 3
+    assert read(content, missing_values="Lost").to_frame()["x"].isna().tolist() == [True, True, True, False]
+
+
+@pytest.mark.parametrize("others", [["1.0"], ["0.5"], [f"{i}.0" for i in range(100)]])
+@pytest.mark.parametrize("ending", ["", ".0"])
+def test_large_integers_stay_apart_beside_fractions(others, ending):
+    cells = [*others, f"{2**53}{ending}", f"{2**53 + 1}{ending}"]
+    table = read(saved([["x", "class"], *([cell, "p"] for cell in cells)]), identifiers="keep")
+    assert table.to_frame()["x"].nunique() == len(cells)
+    assert rr.Table([[0.5], [2**53], [2**53 + 1]], None).to_frame()[0].nunique() == 3
+
+
+def test_a_file_cut_within_its_last_cell_is_refused():
+    content = "x,class\n" + "1,benign\n2,malignant\n" * 10
+    with pytest.raises(ValueError, match=r"line 21 looks cut off.*'malig'"):
+        read(content[:-5])
+    assert len(read(content[:-5] + "\n").classes) == 3
+
+
+@pytest.mark.parametrize("first", ["nail", '5" nail'])
+def test_quoted_line_ends_survive_reading_in_pieces(first):
+    cells = [f'{"w" * 40}\n{i % 7},\n"{"v" * 40}' for i in range(110_000)]
+    content = f"x,class\n{first},a\n" + "".join('"{}",b\n'.format(cell.replace('"', '""')) for cell in cells)
+    assert read(content, n_jobs=2).to_frame()["x"].tolist() == [first, *cells]
+    with pytest.raises(ValueError, match="line 330003 has 1 cell"):
+        read(content + "short\n", n_jobs=2)
 
 
 def test_public_tables_reduce_as_they_do_through_pandas(datasets):

@@ -103,3 +103,19 @@ def test_the_decision_must_be_given():
 def test_an_ignored_column_is_never_read():
     table = rr.Table(pd.DataFrame(LISTS), None, ignore="bad")
     assert (table.attributes, table.notes) == (("a", "b", "c"), ("Left out 'bad', as asked.",))
+
+
+@pytest.mark.parametrize("dtype", ["m8", "m8[M]", "m8[Y]"])
+def test_durations_of_no_fixed_length_are_numbers(dtype):
+    assert rr.Table(np.array([[1], [3]], dtype), None).to_frame()[0].tolist() == [1, 3]
+
+
+def test_odd_dates_and_durations_make_a_table():
+    assert rr.Table({"a": np.array(["NaT"], "M8")}, None).to_frame()["a"].isna().all()
+    assert rr.Table(np.array([["NaT"]], "M8"), None).to_frame()[0].isna().all()
+    assert rr.Table([[np.timedelta64(1, "M")], [np.timedelta64(1, "D")]], None).to_frame()[0].nunique() == 2
+
+
+def test_a_lone_surrogate_is_refused():
+    with pytest.raises(ValueError, match="broken character"):
+        rr.Table([["a\ud800"], ["b"]], None)

@@ -41,7 +41,12 @@ def reduce_lot(
     progress: _Progress,
 ) -> list[Outcome | None]: ...
 def read_delimited(
-    text: str, delimiter: int, decimal: int, skip: int, as_labels: Sequence[bool], threads: int
+    text: bytes,
+    dialect: tuple[int, int | None, bool, Sequence[str] | None, bool],
+    decimal: int,
+    skip: int,
+    as_labels: Sequence[bool],
+    threads: int,
 ) -> tuple[list[tuple[NDArray[Any], list[str]]], NDArray[Any]]: ...
 
 @final

@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 
 use super::call::Call;
 use super::columns::codes_to_numpy;
-use crate::table::delimited::{self, Layout, Numbers, SheetColumn};
+use crate::table::delimited::{self, Dialect, Layout, Numbers, SheetColumn};
 
 type Cells<'py> = (Bound<'py, PyAny>, Vec<String>);
 
@@ -26,14 +26,16 @@ fn to_numpy(py: Python<'_>, column: SheetColumn) -> Cells<'_> {
 #[pyfunction]
 pub fn read_delimited<'py>(
     py: Python<'py>,
-    text: &str,
-    delimiter: u8,
+    text: &[u8],
+    dialect: (u8, Option<u8>, bool, Option<Vec<String>>, bool),
     decimal: u8,
     skip: usize,
     as_labels: Vec<bool>,
     threads: usize,
 ) -> PyResult<(Vec<Cells<'py>>, Bound<'py, PyArray1<u32>>)> {
-    let layout = Layout { delimiter, decimal, skip, as_labels };
+    let (delimiter, comment, backslashes, omitted, wraps) = dialect;
+    let dialect = Dialect { delimiter, comment, backslashes, omitted, wraps };
+    let layout = Layout { dialect, decimal, skip, as_labels };
     let call = Call { threads, cost: text.len() * 5, progress: None };
     let sheet = call.run(py, |runtime| delimited::read(text, &layout, runtime))?;
     Ok((sheet.columns.into_iter().map(|column| to_numpy(py, column)).collect(), sheet.lines.into_pyarray(py)))

@@ -27,6 +27,8 @@ def with_default_decision(source: FileSource, options: dict[str, Any]) -> Table:
     free = [name for name in source.names if name not in taken]
     if not free:
         raise ValueError("no column is left for the decision; name fewer in `ignore`")
+    if declared := [name for name in source.decisions if name not in taken]:
+        return Table(source, set(declared), **options)
     named = [name for name in free if is_named_like_a_decision(name)]
     decision, last = named[0] if len(named) == 1 else free[-1], free[-1]
     advice = "If that is wrong, name another as `decision`."

@@ -1,5 +1,6 @@
 """Where a table starts among the first rows of a sheet, and whether it starts with names."""
 
+import string
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -33,6 +34,8 @@ def weigh(first: Row, below: Sequence[Row]) -> Evidence:
     del pairs[_COLUMNS_EXAMINED:-1]
     if _counts_columns(first) and any(cell and cell not in column for cell, column in pairs[1:]):
         return Evidence(2, 1)
+    if _letters_columns(first) and not all(cell in column for cell, column in pairs):
+        return Evidence(2, 1)
     votes = [_vote(cell, column) for cell, column in pairs]
     names, values = sum(vote for vote in votes if vote > 0), -sum(vote for vote in votes if vote < 0)
     return Evidence(names, values or int(not names and any(map(_number, first.cells))))
@@ -45,12 +48,24 @@ def _vote(cell: str, column: Sequence[str]) -> int:
         return 0
     if cell in column or cell == "?":
         return -1
+    if _plain(cell) in map(_plain, column) and not is_named_like_a_decision(cell):
+        return -1
     numbers = [float(plain) for other in set(known) if (plain := _number(other))]
     if 2 * len(numbers) > len(set(known)):
         if own := _number(cell):
             return -1 if min(numbers) <= float(own) <= max(numbers) else 0
         return 0 if cell.lower() in NO_NUMBER else 3
     return 3 if is_named_like_a_decision(cell) else int(2 * len(set(known)) <= len(known))
+
+
+def _plain(cell: str) -> str:
+    return cell.casefold().replace("\u2019", "'")
+
+
+def _letters_columns(row: Row) -> bool:
+    """Such as A, B, C, which may well stand above the values a, b and c."""
+    letters = "".join(row.cells[:-1])
+    return len(letters) == len(row.cells) - 1 > 1 and letters in string.ascii_uppercase
 
 
 def _number(cell: str) -> str | None:

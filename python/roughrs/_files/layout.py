@@ -9,7 +9,7 @@ from roughrs._files.sample import Row, first_lines, guess_decimal, guess_delimit
 from roughrs._files.source import ReadOptions
 from roughrs._words import counted, listed
 
-_EXCEL_HINT = re.compile(r'"?sep=([\t -~])"?[,;\t ]*\n', re.IGNORECASE)
+_EXCEL_HINT = re.compile(rb'"?sep=([\t -~])"?[,;\t ]*\n', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -22,16 +22,15 @@ class Layout:
     names: list[str] | None
     """One for each column, which is empty where the header has none."""
     header_text: str
-    has_padded_quotes: bool
 
 
-def find_layout(text: str, options: ReadOptions, notes: list[str]) -> Layout:
+def find_layout(text: bytes, options: ReadOptions, notes: list[str]) -> Layout:
     hint = _EXCEL_HINT.match(text)
     skip = max(int(options.skip_rows or 0), int(hint is not None))
     lines = first_lines(text, skip)
     if not "".join(lines).strip(" \t\n,;|"):
         raise _empty(options)
-    delimiter = options.delimiter or (hint[1] if hint else guess_delimiter(lines))
+    delimiter = options.delimiter or (hint[1].decode() if hint else guess_delimiter(lines))
     rows = split_rows(lines, delimiter, skip)
     if not rows:
         raise _empty(options)
@@ -52,7 +51,6 @@ def find_layout(text: str, options: ReadOptions, notes: list[str]) -> Layout:
         width=width if names is None else len(names),
         names=names,
         header_text="".join(lines[i - skip] for i in first.lines) if has_header else "",
-        has_padded_quotes=delimiter != " " and any(f"{delimiter} " in line or line[0] == " " for line in lines),
     )
 
 

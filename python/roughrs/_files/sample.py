@@ -2,18 +2,20 @@
 
 import contextlib
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from roughrs._files.rows import BLANKS
 from roughrs._table.spelling import plain_number
 from roughrs._words import quoted
 
 # The first wins a tie. Commas come last, since decimal ones can be as regular as a delimiter.
 _DELIMITERS = "\t;|,"
-_LINE = re.compile(r".*\n|.+")
+_DECIMAL_COMMA = re.compile(r"[-+]?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
 _MOST_LINES, _FEWEST_LINES, _ENOUGH_CHARACTERS = 300, 40, 200_000
 _NUMBERS_EXAMINED = 1_000
 
@@ -34,12 +36,12 @@ class Row(NamedTuple):
         return next((i for i in range(len(self.cells), 0, -1) if self.cells[i - 1]), 0)
 
 
-def first_lines(text: str, skip: int) -> list[str]:
+def first_lines(text: bytes, skip: int) -> list[str]:
     lines: list[str] = []
     size, skip = 0, min(skip, len(text))
-    for line in islice(_LINE.finditer(text), skip, skip + _MOST_LINES):
-        lines.append(line[0])
-        size += len(line[0])
+    for line in islice(io.BytesIO(text), skip, skip + _MOST_LINES):
+        lines.append(line.decode())
+        size += len(line)
         if size > _ENOUGH_CHARACTERS and len(lines) >= _FEWEST_LINES:
             break
     return lines
@@ -47,7 +49,9 @@ def first_lines(text: str, skip: int) -> list[str]:
 
 def split_rows(lines: Sequence[str], delimiter: str, skip: int) -> list[Row]:
     """The rows that are not blank, in `lines` that lie `skip` lines down their file."""
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ")
+    if delimiter == BLANKS:
+        lines = [line.replace("\t", " ").strip(" \n") + "\n" for line in lines]
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     rows, start = [], skip
     # A huge cell only ends the sample. If it comes of an open quote, the full read says so.
     with contextlib.suppress(csv.Error):
@@ -64,18 +68,29 @@ def usual_length(rows: Iterable[Row]) -> tuple[int, int]:
 
 
 def guess_delimiter(lines: Sequence[str]) -> str:
-    def consistency(delimiter: str) -> float:
+    def body(delimiter: str) -> list[Row]:
         rows = split_rows(lines, delimiter, 0)
-        rows = [row for row in rows if not row.cells[0].startswith("#")] or rows
-        return usual_length(rows)[1] / max(1, len(rows))
+        return [row for row in rows if not row.cells[0].startswith("#")] or rows
 
-    scores = {delimiter: consistency(delimiter) for delimiter in _DELIMITERS}
-    if not any(scores.values()):
+    splits = {delimiter: body(delimiter) for delimiter in _DELIMITERS + BLANKS}
+    scores = {delimiter: usual_length(rows)[1] / max(1, len(rows)) for delimiter, rows in splits.items()}
+    best = max(_DELIMITERS, key=scores.__getitem__)
+    # Spaces are common within cells, so they divide them only where no other character can.
+    if scores[BLANKS] > 0.5 and scores[BLANKS] >= scores[best]:
+        if scores[best] < 0.5 and scores[BLANKS] > 1.5 * scores[best]:
+            return BLANKS
+        width = usual_length(splits[BLANKS])[0]
+        if best == "\t" and scores[BLANKS] > scores[best] and width == usual_length(splits[best])[0]:
+            return BLANKS
+        cells = [cell for row in splits[BLANKS] for cell in row.cells if "," in cell]
+        if best == "," and all(map(_DECIMAL_COMMA.fullmatch, cells)):
+            return BLANKS
+    if not scores[best]:
         raise ValueError(
-            "the file has only one column: no comma, semicolon, tab or pipe divides its lines. "
+            "the file has only one column: no comma, semicolon, tab, pipe or space divides its lines evenly. "
             "If another character does, give it as `delimiter`"
         )
-    return max(scores, key=scores.__getitem__)
+    return best
 
 
 def guess_decimal(rows: Iterable[Row], delimiter: str, notes: list[str]) -> str:

@@ -1,6 +1,8 @@
 """What the reader of any format is given, and what it gives back."""
 
-from collections.abc import Callable, Collection, Hashable, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +10,7 @@ import numpy as np
 from roughrs import _options
 from roughrs._table.cells import BOOLEAN, Array, Cells, Labels, Numbers
 from roughrs._table.sources import Source, unique_names
-from roughrs._words import quoted
+from roughrs._words import printable, quoted
 
 _TRUTH_CODES = {"false": 0, "true": 1, "": 2, "?": 2}
 
@@ -25,6 +27,8 @@ class ReadOptions:
     n_jobs: int | None = None
     name_of_position: Callable[[int], int] = int
     """Names the columns of a file that has no header."""
+    sheet: str | int | None = None
+    variables: str | Sequence[str] | None = None
 
     def __post_init__(self) -> None:
         delimiter = self.delimiter
@@ -38,21 +42,55 @@ class ReadOptions:
             )
         if not isinstance(self.encoding, str | None):
             raise TypeError(f"`encoding` must be a name such as 'utf-8', not {quoted(self.encoding)}")
+        if not isinstance(self.sheet, str | int | None):
+            raise TypeError(f"`sheet` must be a name, or a position counted from 1, not {quoted(self.sheet)}")
+        if not isinstance(self.variables, str | list | tuple | None):
+            raise TypeError(f"`variables` must be a name or a list of names, not {quoted(self.variables)}")
         if self.decimal is not None:
             _options.choice("decimal", self.decimal, (".", ","))
         if self.skip_rows is not None:
             _options.whole_number("skip_rows", self.skip_rows, 0)
 
 
+@contextmanager
+def damaged(what: str) -> Iterator[None]:
+    """Around a library's reader, which may fail on a damaged file with any error, a Rust panic too."""
+    try:
+        yield
+    except (KeyboardInterrupt, SystemExit, ImportError):
+        raise
+    except BaseException as error:
+        cause = printable(error)[:200] or type(error).__name__
+        raise ValueError(
+            f"the file starts like {what}, but cannot be read as one ({cause}). "
+            "If it was cut off, fetch it again; else save the table as CSV"
+        ) from None
+
+
 class FileSource(Source):
     """A file's columns, read already."""
 
+    decisions: Sequence[Hashable] = ()
+    """Those that the format declares."""
+    skipped: Sequence[Hashable] = ()
+    """Columns that the file marks as no attributes."""
+    exact: Collection[int] = ()
+    """Columns whose values the file lists, so that each spelling is meant."""
+    is_typed = False
+    """Whether the format tells numbers from text."""
+
     def __init__(self, names: Sequence[Hashable], columns: Sequence[Cells], lines: Array, notes: Sequence[str]) -> None:
+        if not names or not len(lines):
+            raise ValueError("the file's table is empty; check how it was saved")
         self.names, self.is_named = unique_names(names), not isinstance(names[0], int)
         self.columns, self.lines, self.rows, self.notes = list(columns), lines, len(lines), notes
 
     def keep_spelling(self, positions: Collection[int]) -> None:
         """These columns are categories, so a format that spells its numbers must not merge 007 with 7."""
+
+    @abstractmethod
+    def as_saved(self, positions: Sequence[int]) -> list[Labels]:
+        """These columns as the file has them, before anything was merged or interpreted."""
 
     def _column(self, position: int) -> Cells:
         cells = self.columns[position]

@@ -1,36 +1,55 @@
-"""From bytes to text."""
+"""From bytes in any encoding to the UTF-8 that the core reads."""
+
+import math
 
 from roughrs._words import quoted
 
-_UNICODE = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_32"]
+_UTF_8 = ["ascii", "utf_8"]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 # A table holds too little prose to choose well among more.
 _CODE_PAGES = ["cp1252", "gb18030", "cp1251"]
 _WAY_OUT = "Save it as CSV, or give its `encoding`"
 
 
-def decode(content: bytes | str, encoding: str | None, notes: list[str]) -> str:
-    """The text, with no byte-order marks and with a line feed at the end of each line."""
-    if isinstance(content, bytes):
-        content = _guess(content, notes) if encoding is None else _decode_as(content, encoding)
-    if (first_nul := content.find("\0")) >= 0:
-        line = content.count("\n", 0, first_nul) + 1
+def to_utf8(content: bytes | str, encoding: str | None, notes: list[str]) -> bytes:
+    """The text, with no byte-order marks and with line feeds between its lines."""
+    if isinstance(content, str):
+        content = _encode(content)
+    elif encoding is not None:
+        content = _encode(_decode_as(content, encoding))
+    elif b"\0" in content or not content.isascii():
+        content = _guess(content, notes)
+    if (first_nul := content.find(b"\0")) >= 0:
+        line = content.count(b"\n", 0, first_nul) + 1
         raise ValueError(f"the file is not text, or is damaged: line {line} holds a NUL character. {_WAY_OUT}")
-    if "\r" in content:
-        content = content.replace("\r\n", "\n").replace("\r", "\n")
-    # Files that were joined have a mark at each seam.
-    return content.replace("\ufeff", "")
+    if b"\r" in content:
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    # Files that were joined have a mark at each seam, and DOS ended its files with Ctrl-Z.
+    return (content.replace("\ufeff".encode(), b"") if b"\xef" in content else content).removesuffix(b"\x1a")
 
 
-def _guess(content: bytes, notes: list[str]) -> str:
+def _guess(content: bytes, notes: list[str]) -> bytes:
     from charset_normalizer import from_bytes
 
+    # Wide encodings have a NUL in every line end. A few strays show damage instead.
+    is_wide = b"\0" in content and content.count(b"\0") >= content.count(b"\n") / 2
     # Short cells with many accents look like noise to it, so no amount of that rules an encoding out.
-    match = from_bytes(content, threshold=1.0, cp_isolation=_UNICODE + _CODE_PAGES, preemptive_behaviour=False).best()
-    if match is None:
+    matches = from_bytes(
+        content,
+        threshold=math.inf,
+        cp_isolation=_WIDE if is_wide else _UTF_8 + _CODE_PAGES,
+        preemptive_behaviour=False,
+    )
+    # Other encodings are hardly ever valid UTF-8 by chance, however much better their letters may look.
+    if any(name in _UTF_8 for match in matches for name in match.could_be_from_charset):
+        return content
+    if (match := matches.best()) is None:
         raise ValueError(f"the file is not text, or is in an unusual encoding. {_WAY_OUT}")
-    if match.encoding not in _UNICODE:
+    if is_wide and not match.bom:
+        match = max(matches, key=lambda match: str(match).count("\n"))
+    if not is_wide:
         notes.append(f"Read the file as {match.encoding}. If its letters look wrong, give its `encoding`.")
-    return str(match)
+    return _encode(str(match))
 
 
 def check_encoding(encoding: str | None) -> None:
@@ -47,3 +66,11 @@ def _decode_as(content: bytes, encoding: str) -> str:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise ValueError(f"line {line} is not valid {encoding}; give another `encoding`, or leave it out") from None
+
+
+def _encode(text: str) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError as error:
+        line = text.count("\n", 0, error.start) + 1
+        raise ValueError(f"line {line} holds a broken character; open the file as bytes, or give its path") from None

@@ -70,6 +70,10 @@ def of_numbers(array: Array) -> Numbers:
     if dtype.kind == "b":
         return Numbers(array.view(np.uint8), form=BOOLEAN)
     if dtype.kind in "mM":
+        unit = np.datetime_data(dtype)[0]
+        if unit == "generic" or (dtype.kind == "m" and unit in "YM"):
+            # No length of time, so they count as plain numbers.
+            return Numbers(array.view(np.int64), (np.iinfo(np.int64).min,))
         return Numbers(array.view(np.int64), (np.iinfo(np.int64).min,), Form(time=dtype))
     return Numbers(array)
 

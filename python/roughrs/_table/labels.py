@@ -14,11 +14,13 @@ from roughrs._table.cells import NUMBER_KINDS, Array, Form, Labels, Numbers, obj
 from roughrs._table.spelling import (
     BLANK,
     Reading,
+    exactly,
     is_no_number,
     is_number_or_date,
     plain_number,
     read_dates,
     read_numbers,
+    refuse_surrogates,
     to_integers,
     to_numbers,
 )
@@ -107,7 +109,10 @@ class Interpreter:
 
     def as_names(self, column: Labels, *, are_numbers: bool = False) -> Numbers:
         """The labels as they are. Only a file's lose their padding, since nobody typed it on purpose."""
-        labels = [label.strip() for label in column.labels] if self.is_file else column.labels.tolist()
+        labels = column.labels.tolist()
+        refuse_surrogates(labels)
+        if self.is_file:
+            labels = [label.strip() if type(label) is str else label for label in labels]
         kept = self.missing.erase(labels, are_numbers)
         distinct = dict.fromkeys(kept)
         distinct.pop(None, None)
@@ -215,15 +220,20 @@ def _typed(labels: Array) -> Array | None:
     if all(issubclass(kind, datetime.date | np.datetime64) for kind in types):
         return _as_dates(labels)
     if all(issubclass(kind, datetime.timedelta | np.timedelta64) for kind in types):
-        return labels.astype("timedelta64[us]")
+        return _as_durations(labels)
     if all(issubclass(kind, Real | Decimal) for kind in types):
         try:
             floats = labels.astype(np.float64)
         except OverflowError:
             return labels
         is_lossy = np.isfinite(floats).all() and len(np.unique(floats)) < len(floats)
-        return to_integers(list(map(int, labels))) if is_lossy and all(n == int(n) for n in labels) else floats
+        return exactly(labels.tolist(), floats) if is_lossy else floats
     return None
+
+
+def _as_durations(labels: Array) -> Array:
+    """Months and years have no fixed length, so beside other units they count as their mean."""
+    return np.array([np.timedelta64(label).astype("timedelta64[us]") for label in labels])
 
 
 def _as_dates(labels: Array) -> Array:

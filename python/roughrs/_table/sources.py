@@ -25,6 +25,7 @@ from roughrs._table.cells import (
     of_numpy,
     of_pandas,
 )
+from roughrs._table.spelling import refuse_surrogates
 from roughrs._words import listed, quoted
 
 if TYPE_CHECKING:
@@ -273,6 +274,7 @@ _POLARS_WITHOUT_NULLS = {"Boolean", *(f"{sign}Int{bits}" for sign in ("", "U") f
 
 
 def unique_names(names: Sequence[Hashable]) -> Sequence[Hashable]:
+    refuse_surrogates(names)
     if len(set(names)) < len(names):
         repeated = [name for name, count in Counter(names).items() if count > 1]
         raise ValueError(f"more than one column is called {listed(repeated)}; give each a name of its own")
@@ -307,9 +309,20 @@ def open_source(data: Any) -> Source:
             return ArraySource(np.array(data, dtype=object) if data else np.empty((0, 0)))
         if isinstance(data, np.ma.MaskedArray):
             data = {name: data[name] for name in data.dtype.names or ()}
+        if isinstance(data, Mapping):
+            data = {name: _with_a_unit(column) for name, column in data.items()}
         return PandasSource(pd.DataFrame(data))
+    except UnicodeEncodeError as error:
+        refuse_surrogates([error.object])
+        raise
     except (ValueError, TypeError, AttributeError) as error:
         raise ValueError(f"the data makes no table: give each column one value for each row ({error})") from error
+
+
+def _with_a_unit(column: Any) -> Any:
+    """pandas refuses dates and durations that have none."""
+    is_time = isinstance(column, np.ndarray) and column.dtype.kind in "mM"
+    return column.astype(f"{column.dtype}[s]") if is_time and np.datetime_data(column.dtype)[0] == "generic" else column
 
 
 def open_columns(values: Any) -> Source:

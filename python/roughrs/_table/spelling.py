@@ -1,13 +1,17 @@
 """Numbers and dates as people write them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cache
+from itertools import compress
+from typing import Any
 
 import numpy as np
 
 from roughrs._table.cells import Array, objects
+from roughrs._words import quoted
 
 BLANK = frozenset({"", "?"})
 """Missing in any text."""
@@ -19,6 +23,8 @@ NO_NUMBER = BLANK | frozenset(
 
 MONTH_FIRST = "taking the month to come before the day, which none of them shows"
 
+_INEXACT = 2**53
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _SIGN = r"[-+\u2212]"
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[¢£¤¥\u20a0-\u20bf￥￡元円])"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -80,7 +86,25 @@ def to_numbers(plain: Sequence[str]) -> Array:
     joined = "".join(plain)
     if not any(mark in joined for mark in ".eEnN") and max(map(len, plain), default=0) < 300:
         return to_integers(list(map(int, plain)))
-    return np.fromiter(map(float, plain), np.float64, len(plain))
+    floats = np.fromiter(map(float, plain), np.float64, len(plain))
+    if not np.isfinite(floats).all() or np.abs(floats).max(initial=0) < _INEXACT:
+        return floats
+    return exactly([Decimal(text) if number else 0 for text, number in zip(plain, floats, strict=True)], floats)
+
+
+def exactly(numbers: list[Any], floats: Array) -> Array:
+    """`floats`, unless they merge large `numbers`. Then integers, or with fractions among them the numbers as given."""
+    large = np.abs(floats) >= _INEXACT
+    if len(set(compress(numbers, large))) == len(np.unique(floats[large])):
+        return floats
+    return to_integers(list(map(int, numbers))) if all(n == int(n) for n in numbers) else objects(numbers)
+
+
+def refuse_surrogates(values: Iterable[object]) -> None:
+    """They come of bytes decoded wrongly, and neither pandas nor any file can hold them."""
+    texts = [value for value in values if isinstance(value, str) and not value.isascii()]
+    if broken := next(filter(_SURROGATE.search, texts), None):
+        raise ValueError(f"the text {quoted(broken)} holds a broken character; load the data with its right encoding")
 
 
 def to_integers(values: list[int]) -> Array:

@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::rows::Cell;
 use crate::table::Codes;
 
 /// Past this many different cells, parsing a number is cheaper than a label for it.
@@ -32,12 +33,17 @@ impl Numbers {
         Self { values: Vec::with_capacity(rows), are_integers: true, others: Vec::new() }
     }
 
-    fn parse(&mut self, cell: &str, decimal: u8) -> f64 {
+    #[inline]
+    fn parse(&mut self, cell: &[u8], decimal: u8) -> f64 {
         let cell = cell.trim_ascii();
-        if let Some((value, is_integer)) = parse_short(cell.as_bytes(), decimal) {
+        if let Some((value, is_integer)) = parse_short(cell, decimal) {
             self.are_integers &= is_integer;
             return value;
         }
+        self.parse_long(&String::from_utf8_lossy(cell), decimal)
+    }
+
+    fn parse_long(&mut self, cell: &str, decimal: u8) -> f64 {
         let parsed = match decimal {
             b'.' => cell.parse::<f64>().ok(),
             _ if cell.contains('.') => None,
@@ -45,7 +51,7 @@ impl Numbers {
         };
         let is_integer = || cell.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+'));
         if let Some(value) =
-            parsed.filter(|value| value.is_finite() && (value.abs() < INEXACT || !is_integer()))
+            parsed.filter(|value| value.is_finite() && (value.abs() < INEXACT || cell.contains(['e', 'E'])))
         {
             self.are_integers = self.are_integers && is_integer();
             return value;
@@ -84,30 +90,63 @@ fn parse_short(cell: &[u8], decimal: u8) -> Option<(f64, bool)> {
 
 #[derive(Default)]
 struct Dictionary {
-    code_of: HashMap<String, u32>,
-    codes: Vec<u32>,
+    /// Cells of up to 15 bytes, packed with their length: quicker to hash and compare than bytes.
+    code_of_short: HashMap<u128, u32>,
+    code_of_long: HashMap<Box<[u8]>, u32>,
+    labels: Vec<String>,
+    /// Each row's code until one outgrows a byte, and in `wide` from then on.
+    narrow: Vec<u8>,
+    wide: Vec<u32>,
 }
 
+/// For each length, the bits of a short cell.
+static MASKS: [u128; 16] = {
+    let (mut masks, mut len) = ([0; 16], 0);
+    while len < masks.len() {
+        masks[len] = (1 << (8 * len)) - 1;
+        len += 1;
+    }
+    masks
+};
+
 impl Dictionary {
-    fn code(&mut self, cell: &str) -> u32 {
-        self.code_of.get(cell).copied().unwrap_or_else(|| {
-            let code = self.code_of.len() as u32;
-            self.code_of.insert(cell.to_owned(), code);
-            code
-        })
+    #[inline(always)]
+    fn code(&mut self, cell: Cell) -> u32 {
+        let key = MASKS.get(cell.len).map(|mask| {
+            let window = cell
+                .tail
+                .first_chunk()
+                .copied()
+                .unwrap_or_else(|| std::array::from_fn(|at| cell.tail.get(at).copied().unwrap_or(0)));
+            u128::from_le_bytes(window) & mask | (cell.len as u128) << 120
+        });
+        let known = match key {
+            Some(key) => self.code_of_short.get(&key),
+            None => self.code_of_long.get(cell.bytes()),
+        };
+        known.copied().unwrap_or_else(|| self.add(key, cell.bytes()))
     }
 
-    fn labels(&self) -> Vec<&str> {
-        let mut labels = vec![""; self.code_of.len()];
-        self.code_of.iter().for_each(|(label, &code)| labels[code as usize] = label);
-        labels
+    #[cold]
+    fn add(&mut self, key: Option<u128>, cell: &[u8]) -> u32 {
+        let code = self.labels.len() as u32;
+        match key {
+            Some(key) => self.code_of_short.insert(key, code),
+            None => self.code_of_long.insert(cell.into(), code),
+        };
+        self.labels.push(String::from_utf8_lossy(cell).into_owned());
+        code
+    }
+
+    fn codes(&self) -> impl Iterator<Item = usize> {
+        self.narrow.iter().map(|&code| code.into()).chain(self.wide.iter().map(|&code| code as usize))
     }
 
     fn to_numbers(&self, decimal: u8) -> Numbers {
-        let mut numbers = Numbers::with_capacity(self.codes.capacity());
+        let mut numbers = Numbers::with_capacity(0);
         let by_code: Vec<f64> =
-            self.labels().into_iter().map(|label| numbers.parse(label, decimal)).collect();
-        numbers.values.extend(self.codes.iter().map(|&code| by_code[code as usize]));
+            self.labels.iter().map(|label| numbers.parse(label.as_bytes(), decimal)).collect();
+        numbers.values.extend(self.codes().map(|code| by_code[code]));
         numbers
     }
 }
@@ -121,19 +160,21 @@ pub struct Builder {
 }
 
 impl Builder {
-    pub fn new(rows: usize, may_be_numbers: bool, decimal: u8) -> Self {
-        let dictionary = Dictionary { codes: Vec::with_capacity(rows), ..Dictionary::default() };
-        Self { dictionary, numbers: None, may_be_numbers, decimal }
+    pub fn new(may_be_numbers: bool, decimal: u8) -> Self {
+        Self { dictionary: Dictionary::default(), numbers: None, may_be_numbers, decimal }
     }
 
-    #[inline]
-    pub fn push(&mut self, cell: &str) {
+    #[inline(always)]
+    pub fn push(&mut self, cell: Cell) {
         if let Some(numbers) = &mut self.numbers {
-            let value = numbers.parse(cell, self.decimal);
+            let value = numbers.parse(cell.bytes(), self.decimal);
             return numbers.values.push(value);
         }
         let code = self.dictionary.code(cell);
-        self.dictionary.codes.push(code);
+        match self.dictionary.labels.len() {
+            0..=0x100 => self.dictionary.narrow.push(code as u8),
+            _ => self.dictionary.wide.push(code),
+        }
         if code as usize == FEW_LABELS && std::mem::take(&mut self.may_be_numbers) {
             let numbers = self.dictionary.to_numbers(self.decimal);
             if 2 * numbers.others.len() < FEW_LABELS {
@@ -154,12 +195,13 @@ impl Builder {
             }
             return SheetColumn::Numbers(all);
         }
-        let mut all = Dictionary { codes: Vec::with_capacity(rows), ..Dictionary::default() };
+        let (mut all, mut codes) = (Dictionary::default(), Vec::with_capacity(rows));
         for Self { dictionary, .. } in parts {
-            let recoded: Vec<u32> = dictionary.labels().into_iter().map(|label| all.code(label)).collect();
-            all.codes.extend(dictionary.codes.iter().map(|&code| recoded[code as usize]));
+            let cells =
+                dictionary.labels.iter().map(|label| Cell { tail: label.as_bytes(), len: label.len() });
+            let recoded: Vec<u32> = cells.map(|cell| all.code(cell)).collect();
+            codes.extend(dictionary.codes().map(|code| recoded[code]));
         }
-        let labels: Vec<String> = all.labels().into_iter().map(str::to_owned).collect();
-        SheetColumn::Labels { codes: Codes::collect(labels.len(), all.codes.into_iter()), labels }
+        SheetColumn::Labels { codes: Codes::collect(all.labels.len(), codes.into_iter()), labels: all.labels }
     }
 }

@@ -1,17 +1,20 @@
 //! From delimited text to columns of labels or plain numbers. What they mean is settled in Python.
 
 mod column;
+mod rows;
 
 use crate::runtime::{Error, Result, Runtime};
 use column::Builder;
 pub use column::{Numbers, SheetColumn};
+pub use rows::Dialect;
+use rows::{Fault, Rows, find};
 
 const PIECE_BYTES: usize = 4 << 20;
 /// So that a wide table's piece has rows enough to show which columns hold numbers.
 const PIECE_BYTES_PER_COLUMN: usize = 16 << 10;
 
 pub struct Layout {
-    pub delimiter: u8,
+    pub dialect: Dialect,
     pub decimal: u8,
     /// Lines above the first row.
     pub skip: usize,
@@ -25,90 +28,97 @@ pub struct Sheet {
     pub lines: Vec<u32>,
 }
 
-/// Whole rows, for one thread to read.
-struct Piece<'a> {
-    text: &'a str,
-    lines_above: usize,
+/// What one thread has read. Its lines are counted from the start of its piece.
+struct Part {
+    columns: Vec<Builder>,
+    lines: Vec<u32>,
     line_ends: usize,
+    /// What stopped it, in the row on its last line.
+    fault: Option<Fault>,
 }
 
-/// Reads the rows of `text`, whose lines end in `\n`.
+/// Reads the rows of `text`, which is UTF-8 with lines that end in `\n`.
 /// Blank rows, and empty cells past the last column, are passed over.
-pub fn read(text: &str, layout: &Layout, runtime: &Runtime) -> Result<Sheet> {
-    let body = text.splitn(layout.skip + 1, '\n').nth(layout.skip).unwrap_or("");
+pub fn read(text: &[u8], layout: &Layout, runtime: &Runtime) -> Result<Sheet> {
+    let body = text.splitn(layout.skip + 1, |&byte| byte == b'\n').nth(layout.skip).unwrap_or_default();
     let (width, cost) = (layout.as_labels.len(), 5 * body.len());
-    let pieces = cut(body, layout.skip, runtime.grain(PIECE_BYTES.max(width * PIECE_BYTES_PER_COLUMN)));
-    let mut parts: Vec<Vec<Builder>> = (0..width).map(|_| Vec::new()).collect();
-    let mut lines = Vec::new();
-    // The error to report is the first in the file, not the first that a thread meets.
-    for outcome in runtime.map(cost, pieces, |piece| Ok(read_piece(&piece, layout, runtime)))? {
-        let (columns, piece_lines) = outcome?;
-        parts.iter_mut().zip(columns).for_each(|(parts, column)| parts.push(column));
-        lines.extend(piece_lines);
+    let size = runtime.grain(PIECE_BYTES.max(width * PIECE_BYTES_PER_COLUMN));
+    let pieces = cut(body, if layout.dialect.wraps { body.len() } else { size });
+    let mut parts = runtime.map(cost, pieces, |piece| read_piece(piece, layout, runtime))?;
+    // A quote within a cell, as in 5" nail, can make a cut fall between two that belong together.
+    if parts.len() > 1 && matches!(parts.iter().find_map(|part| part.fault.as_ref()), Some(Fault::OpenQuote))
+    {
+        parts.clear();
+        parts.push(read_piece(body, layout, runtime)?);
     }
-    let columns = runtime.map(cost, parts, |parts| Ok(Builder::join(parts, lines.len())))?;
+    let mut builders: Vec<Vec<Builder>> = (0..width).map(|_| Vec::new()).collect();
+    let (mut lines, mut lines_above) = (Vec::new(), layout.skip);
+    for part in parts {
+        lines.extend(part.lines.iter().map(|line| line + lines_above as u32));
+        if let Some((fault, line)) = part.fault.zip(lines.last()) {
+            return Err(Error::Invalid(match fault {
+                Fault::OpenQuote => {
+                    format!("line {line} opens a quote that never closes. Close or remove it")
+                }
+                Fault::Other(what) => format!("line {line} {what}"),
+            }));
+        }
+        builders.iter_mut().zip(part.columns).for_each(|(builders, column)| builders.push(column));
+        lines_above += part.line_ends;
+    }
+    let columns = runtime.map(cost, builders, |parts| Ok(Builder::join(parts, lines.len())))?;
     Ok(Sheet { columns, lines })
 }
 
-fn cut(mut rest: &str, mut lines_above: usize, size: usize) -> Vec<Piece<'_>> {
-    // Within quotes, the end of a line is not that of a row.
-    let size = if rest.contains('"') { rest.len() } else { size };
+/// Pieces that end with a line, after an even number of quotes if such a line is near.
+fn cut(mut rest: &[u8], size: usize) -> Vec<&[u8]> {
+    let is_odd = |text: &[u8]| text.iter().fold(0, |odd, &byte| odd ^ u8::from(byte == b'"')) == 1;
     let mut pieces = Vec::new();
     while !rest.is_empty() {
-        let line_end = rest.bytes().skip(size).position(|byte| byte == b'\n');
-        let text;
-        (text, rest) = rest.split_at(line_end.map_or(rest.len(), |found| size + found + 1));
-        let line_ends = text.matches('\n').count();
-        pieces.push(Piece { text, lines_above, line_ends });
-        lines_above += line_ends;
+        let line_end = |from: usize| rest.len().min(find(rest, from, [b'\n']) + 1);
+        let mut end = line_end(size);
+        let mut is_open = is_odd(&rest[..end]);
+        while is_open && end < rest.len().min(2 * size) {
+            let next = line_end(end);
+            (is_open, end) = (!is_odd(&rest[end..next]), next);
+        }
+        pieces.push(&rest[..end]);
+        rest = &rest[end..];
     }
     pieces
 }
 
-fn read_piece(piece: &Piece, layout: &Layout, runtime: &Runtime) -> Result<(Vec<Builder>, Vec<u32>)> {
-    let (&Layout { delimiter, decimal, .. }, width) = (layout, layout.as_labels.len());
-    let (body, skip) = (piece.text, piece.lines_above);
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(body.as_bytes());
-    // A row takes a byte for each cell, however many blank lines there are.
-    let rows = (piece.line_ends + 1).min(body.len() / width.max(1) + 1);
+fn read_piece(text: &[u8], layout: &Layout, runtime: &Runtime) -> Result<Part> {
+    let (mut rows, width) = (Rows::new(text, &layout.dialect), layout.as_labels.len());
     let mut columns: Vec<_> =
-        layout.as_labels.iter().map(|&as_labels| Builder::new(rows, !as_labels, decimal)).collect();
-    let (mut record, mut lines, mut last_start) = (csv::StringRecord::new(), Vec::new(), 0);
-    while reader.read_record(&mut record).map_err(|error| Error::Invalid(error.to_string()))? {
+        layout.as_labels.iter().map(|&as_labels| Builder::new(!as_labels, layout.decimal)).collect();
+    let (mut lines, mut fault) = (Vec::new(), None);
+    while !rows.is_done() && fault.is_none() {
         runtime.check()?;
-        let Some(position) = record.position().filter(|_| record.iter().any(|cell| !cell.trim().is_empty()))
-        else {
-            continue;
-        };
-        // A record's position is that of the empty lines before it.
-        last_start = position.byte() as usize;
-        let line = skip
-            + position.line() as usize
-            + body[last_start..].bytes().take_while(|&byte| byte == b'\n').count();
-        if record.len() < width || record.iter().skip(width).any(|cell| !cell.trim().is_empty()) {
-            return Err(Error::Invalid(format!(
-                "line {line} has {} cell{} where the table has {width}. Mend or delete that line; \
-                 a cell that holds {:?} needs double quotes around it",
-                record.len(),
-                if record.len() == 1 { "" } else { "s" },
-                char::from(delimiter)
-            )));
+        let line = rows.line_ends + 1;
+        fault = rows.advance(width).err();
+        if fault.is_none() {
+            if rows.cells().all(|cell| cell.is_blank()) {
+                continue;
+            }
+            if rows.cells().len() < width || rows.cells().skip(width).any(|cell| !cell.is_blank()) {
+                fault = Some(ragged(rows.cells().len(), width, layout.dialect.delimiter));
+            } else {
+                columns.iter_mut().zip(rows.cells()).for_each(|(column, cell)| column.push(cell));
+            }
         }
-        columns.iter_mut().zip(&record).for_each(|(column, cell)| column.push(cell));
         lines.push(line as u32);
     }
-    // The reader takes an unclosed quote to run to the end of the text, swallowing every row after it.
-    let last_row = &body[last_start..];
-    let opens_quote =
-        last_row.split(char::from(delimiter)).any(|cell| cell.trim_start_matches('\n').starts_with('"'));
-    if let Some(line) = lines.last().filter(|_| opens_quote && last_row.matches('"').count() % 2 == 1) {
-        return Err(Error::Invalid(format!(
-            "line {line} opens a quote that never closes. Close or remove it"
-        )));
-    }
-    Ok((columns, lines))
+    Ok(Part { columns, lines, line_ends: rows.line_ends, fault })
+}
+
+fn ragged(cells: usize, width: usize, delimiter: u8) -> Fault {
+    let advice = match cells < width {
+        true => ", or fetch the file again if it was cut off".into(),
+        false => format!("; a cell that holds {:?} needs double quotes around it", char::from(delimiter)),
+    };
+    let plural = if cells == 1 { "" } else { "s" };
+    Fault::Other(format!(
+        "has {cells} cell{plural} where the table has {width}. Mend or delete that line{advice}"
+    ))
 }

@@ -1,0 +1,90 @@
+"""Values in one column that differ only in case, padding or the curl of an apostrophe."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from roughrs._files.source import FileSource
+from roughrs._table.cells import Labels
+from roughrs._table.spelling import NO_NUMBER, plain_number
+from roughrs._words import listed, quoted
+
+_WORD = re.compile(r"[^\W\d_]{3}|\b(?:no|ok|on|up|ja|s[ií]|да)\b")
+_GENOTYPE = re.compile(r"(?:([a-z])/?\1[ ;]?)+")
+_COLUMNS_NOTED = 5
+
+
+def merge_variants(source: FileSource, exact: Collection[int], ignored: Collection[int], missing: set[str]) -> None:
+    """Gives each value its commonest spelling. Columns in `exact` lose only their padding."""
+    merged: list[str] = []
+    apart: list[str] = []
+    for position, column in enumerate(source.columns):
+        if position in ignored or not isinstance(column, Labels) or not (groups := _lookalikes(column)):
+            continue
+        counts = np.bincount(column.codes[column.codes >= 0], minlength=len(column.labels))
+        labels, joined, kept = column.labels.copy(), [], []
+        for codes in groups:
+            # A spelling that the user calls missing takes the others with it.
+            codes.sort(key=lambda code: (labels[code].strip() not in missing, -counts[code], labels[code]))
+            spellings = labels[codes].tolist()
+            key = str.strip if position in exact else _tidy if _case_matters(map(_tidy, spellings)) else _folded
+            alike = defaultdict(list)
+            for code in codes:
+                alike[key(labels[code])].append(code)
+            for first, *others in alike.values():
+                joined += [f"{quoted(other)} as {quoted(labels[first])}" for other in labels[others]]
+                labels[others] = labels[first]
+            if len(alike) > 1 and _folded(spellings[0]) not in NO_NUMBER:
+                kept.append(" and ".join(quoted(labels[same[0]]) for same in alike.values()))
+        source.columns[position] = replace(column, labels=labels)
+        for found, examples in ((merged, joined), (apart, kept)):
+            if examples:
+                found.append(f"{_some(sorted(examples), 3, ', ')} in {listed([source.names[position]])}")
+    if merged:
+        advice = "To keep apart what differs in more than padding, name the column in `categorical`."
+        source.notes = [*source.notes, f"Read {_some(merged, _COLUMNS_NOTED, '; ')}. {advice}"]
+    if apart:
+        advice = "If they mean the same, spell them alike in the file."
+        source.notes = [*source.notes, f"Kept apart {_some(apart, _COLUMNS_NOTED, '; ')}. {advice}"]
+
+
+def _some(parts: Sequence[str], most: int, between: str) -> str:
+    return between.join(parts[:most]) + (f" and {len(parts) - most:,} more" if len(parts) > most else "")
+
+
+def _lookalikes(column: Labels) -> list[list[int]]:
+    """Groups of codes."""
+    labels = column.labels.tolist()
+    if set(map(type, labels)) != {str}:
+        return []
+    keys = _folded("\0".join(labels)).replace(" \0", "\0").replace("\0 ", "\0").split("\0")
+    if len(keys) != len(labels) or len(set(keys)) == len(keys):
+        return []
+    groups = defaultdict(list)
+    for code, key in enumerate(keys):
+        groups[key].append(code)
+    return [codes for key, codes in groups.items() if len(codes) > 1 and key not in ("", "?") and not plain_number(key)]
+
+
+def _tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).replace("\u2019", "'").replace("\u2018", "'").split())
+
+
+def _folded(text: str) -> str:
+    return _tidy(text).lower()
+
+
+def _case_matters(spellings: Iterable[str]) -> bool:
+    """As in codes, units and genotypes, but not in words."""
+    distinct = set(spellings)
+    lower = min(distinct).lower()
+    if not _WORD.search(lower) or _GENOTYPE.fullmatch(lower):
+        return True
+    # A name such as McKay has one odd spelling. Two, or MBps beside Mbps, are different things.
+    mixed = distinct - {lower, lower.upper()}
+    odd = mixed - {lower.title(), lower.capitalize(), " ".join(word.capitalize() for word in lower.split())}
+    return bool(odd) and (len(mixed) > 1 or len(lower) <= 3)
