@@ -26,7 +26,20 @@ from roughrs._progress import Progress
 from roughrs._reduction import reduce
 from roughrs._words import counted, quoted
 
-_PATTERNS = ["*.csv", "*.tsv", "*.tab", "*.txt", "*.data", "*.dat"]
+_PATTERNS = [
+    "*.csv",
+    "*.tsv",
+    "*.tab",
+    "*.txt",
+    "*.data",
+    "*.dat",
+    "*.arff",
+    "*.xlsx",
+    "*.xls",
+    "*.parquet",
+    "*.mat",
+    "*.gz",
+]
 _NO_BEARING_ON_RESULTS = ("paths", "output", "pattern", "jobs", "progress", "run")
 _SOME_FAILED = 1
 

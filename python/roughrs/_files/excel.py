@@ -48,12 +48,15 @@ def _open_sheet(content: bytes, wanted: str | int | None) -> tuple[str | None, l
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
     if wanted is None:
-        visible = (sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible)
-        wanted = next((name for name in visible if book.get_sheet_by_name(name).start is not None), names[0])
-    name = str(wanted) if str(wanted) in names else {str(i): name for i, name in enumerate(names, 1)}.get(str(wanted))
-    if name is None:
+        chosen = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible] or names
+    else:
+        chosen = [name for name in names if name == str(wanted)]
+        chosen = chosen or [name for i, name in enumerate(names, 1) if str(i) == str(wanted)]
+    if not chosen:
         return None, names, []
-    sheet = book.get_sheet_by_name(name)
+    for name in chosen:
+        if (sheet := book.get_sheet_by_name(name, load_merged_cells=True)).start is not None:
+            break
     cells = sheet.to_python(skip_empty_area=False) if sheet.start is not None else []
     # A cell merged down a column shows its value beside every row, but holds it only in the first.
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:

@@ -43,7 +43,7 @@ def read_rses_header(text: bytes) -> Header:
 
 
 def read_rseslib_header(text: bytes) -> Header:
-    lines, attributes, missing = header_lines(text, "#"), [], []
+    lines, attributes, missing = header_lines(text, "#"), list[Attribute](), list[str]()
     next(lines, None)
     for number, line in lines:
         if line == "\\endheader":

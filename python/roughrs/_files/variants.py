@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from roughrs._files.source import FileSource
-from roughrs._table.cells import Labels
+from roughrs._table.cells import Labels, objects
 from roughrs._table.spelling import NO_NUMBER, plain_number
 from roughrs._words import listed, quoted
 
@@ -26,21 +26,22 @@ def merge_variants(source: FileSource, exact: Collection[int], ignored: Collecti
         if position in ignored or not isinstance(column, Labels) or not (groups := _lookalikes(column)):
             continue
         counts = np.bincount(column.codes[column.codes >= 0], minlength=len(column.labels))
-        labels, joined, kept = column.labels.copy(), [], []
+        labels, joined, kept = column.labels.tolist(), [], []
         for codes in groups:
             # A spelling that the user calls missing takes the others with it.
             codes.sort(key=lambda code: (labels[code].strip() not in missing, -counts[code], labels[code]))
-            spellings = labels[codes].tolist()
+            spellings = [labels[code] for code in codes]
             key = str.strip if position in exact else _tidy if _case_matters(map(_tidy, spellings)) else _folded
             alike = defaultdict(list)
             for code in codes:
                 alike[key(labels[code])].append(code)
             for first, *others in alike.values():
-                joined += [f"{quoted(other)} as {quoted(labels[first])}" for other in labels[others]]
-                labels[others] = labels[first]
+                for other in others:
+                    joined.append(f"{quoted(labels[other])} as {quoted(labels[first])}")
+                    labels[other] = labels[first]
             if len(alike) > 1 and _folded(spellings[0]) not in NO_NUMBER:
                 kept.append(" and ".join(quoted(labels[same[0]]) for same in alike.values()))
-        source.columns[position] = replace(column, labels=labels)
+        source.columns[position] = replace(column, labels=objects(labels))
         for found, examples in ((merged, joined), (apart, kept)):
             if examples:
                 found.append(f"{_some(sorted(examples), 3, ', ')} in {listed([source.names[position]])}")

@@ -99,7 +99,12 @@ class Encoded:
             return pd.Categorical.from_codes(codes, pd.Index(levels.tolist(), tupleize_cols=False))
         if levels.dtype.kind in "iu" and (codes < 0).any():
             return pd.array(levels).take(codes, allow_fill=True)
-        return pd.Series(pd.api.extensions.take(levels, codes, allow_fill=True)).infer_objects().array
+        column = pd.Series(pd.api.extensions.take(levels, codes, allow_fill=True))
+        typed = column.infer_objects()
+        # As floats, large integers could merge.
+        return (
+            column if typed.dtype.kind == "f" != column.dtype.kind and typed.nunique() < column.nunique() else typed
+        ).array
 
 
 def _restore(columns: list[tuple[Array, Array]], forms: dict[int, Form]) -> Encoded:
