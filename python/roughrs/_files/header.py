@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from roughrs._files.decision import is_named_like_a_decision
 from roughrs._files.sample import Row, usual_length
-from roughrs._table.spelling import NO_NUMBER, plain_number
+from roughrs._table.spelling import NO_NUMBER, is_number_or_date, plain_number
 
 _COLUMNS_EXAMINED = 40
 _COMMENT_MARKS = ("#", "%", "//")
@@ -55,6 +55,8 @@ def _vote(cell: str, column: Sequence[str]) -> int:
         if own := _number(cell):
             return -1 if min(numbers) <= float(own) <= max(numbers) else 0
         return 0 if cell.lower() in NO_NUMBER else 3
+    if all(map(is_number_or_date, known[:10])):
+        return 0 if is_number_or_date(cell) or cell.lower() in NO_NUMBER else 3
     return 3 if is_named_like_a_decision(cell) else int(2 * len(set(known)) <= len(known))
 
 
