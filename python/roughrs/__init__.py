@@ -12,12 +12,14 @@ from roughrs._models import Losses, MaxDecision, Probabilistic
 from roughrs._reduction import core, evaluate, is_reduct, reduce, significance
 from roughrs._relations import Equivalence, Fuzzy, Neighborhood
 from roughrs._result import Reduct, Step
+from roughrs._rules import Condition, Rule, RuleSet, induce_rules
 from roughrs._space import Space
 from roughrs._table import Table
 
 __all__ = [
     "BayesDecision",
     "Bireduct",
+    "Condition",
     "Equivalence",
     "Fuzzy",
     "IncrementalReducer",
@@ -27,6 +29,8 @@ __all__ = [
     "PermutationTest",
     "Probabilistic",
     "Reduct",
+    "Rule",
+    "RuleSet",
     "Space",
     "Step",
     "Table",
@@ -36,6 +40,7 @@ __all__ = [
     "core",
     "discernibility",
     "evaluate",
+    "induce_rules",
     "is_reduct",
     "rank",
     "read_table",

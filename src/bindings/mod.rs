@@ -2,11 +2,13 @@
 
 mod call;
 mod columns;
+mod cuts;
 mod delimited;
 mod ensemble;
 mod exact;
 mod lot;
 mod problem;
+mod rules;
 mod scene;
 mod settings;
 mod spread;
@@ -28,6 +30,8 @@ mod _core {
     #[pymodule_export]
     use super::columns::{Columns, Decision};
     #[pymodule_export]
+    use super::cuts::find_cuts;
+    #[pymodule_export]
     use super::delimited::read_delimited;
     #[pymodule_export]
     use super::ensemble::{narrowed, sample_reducts, with_probes};
@@ -37,6 +41,8 @@ mod _core {
     use super::lot::reduce_lot;
     #[pymodule_export]
     use super::problem::Problem;
+    #[pymodule_export]
+    use super::rules::CodedRows;
     #[pymodule_export]
     use super::scene::Scene;
     #[pymodule_export]

@@ -2,10 +2,12 @@
 
 mod bireduct;
 mod chance;
+pub mod cuts;
 mod ensemble;
 pub mod exact;
 mod function;
 pub mod incremental;
+pub mod rules;
 mod sample;
 mod search;
 mod significance;

@@ -109,9 +109,11 @@ class Table:
         self._rows: Array | None = None
         self._parts: Encoded | None = None
         self.decision, self.weights = None, None
+        self._missing_values, self._decision_positions = tuple(sorted(interpreter.missing.texts)), tuple[int, ...]()
         if decision is not None:
             chosen = decisions.choose_columns("decision", decision, source, lookup)
             taken.update(dict.fromkeys(chosen.in_table, _DECIDES))
+            self._decision_positions = tuple(chosen.in_table)
             declared = list(as_names) if chosen.source is source else []
             notes += self._read_decision(chosen, interpreter, declared, threads)
         is_balanced = asks_for_balance(weights, lookup)
