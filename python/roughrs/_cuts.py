@@ -103,8 +103,8 @@ def intervals_of(values: Array, cuts: Sequence[Any]) -> Array:
 
 def _nanoseconds(time: Any) -> Fraction:
     time = time.astype(np.promote_types(time.dtype, f"{time.dtype.kind}8[D]"))
-    unit, count = np.datetime_data(time.dtype)
-    return int(time.view(np.int64)) * Fraction(np.timedelta64(count, unit) / np.timedelta64(1, "ns"))
+    tick = np.array(1, np.int64).view(time.dtype.str.replace("M", "m"))
+    return int(time.view(np.int64)) * Fraction(float(tick / np.timedelta64(1, "ns")))
 
 
 def spelled(value: Any) -> str:

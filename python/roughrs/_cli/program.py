@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from roughrs import _core
-from roughrs._cli import batch, reduce, reducts
+from roughrs._cli import batch, reduce, reducts, rules
 from roughrs._cli.output import error_message, tell
 
 # Each has `add_parser`, whose parser sets `run`, which may return an exit status.
-_COMMANDS = (reduce, reducts, batch)
+_COMMANDS = (reduce, reducts, rules, batch)
 _BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 _EXAMPLES = """\

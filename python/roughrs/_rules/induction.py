@@ -90,7 +90,7 @@ def induce_rules(
         raise ValueError(
             f"the decision has {table._class_count:,} classes, and rules take up to {MAX_CLASSES:,}; merge rare ones"
         )
-    notes, names = list(table.notes), Problem(table, UNSET, None, model, exclude, n_jobs).attributes.names
+    notes, names = list(table.notes), Problem(table, UNSET, relation, model, exclude, n_jobs).attributes.names
     if attributes is not None:
         wanted = {table.attributes[i] for i in table._lookup.positions("attributes", attributes)}
         names = [name for name in names if name in wanted]
@@ -195,7 +195,7 @@ class _Induction:
         is_kept = (support > 0) & (support >= least * (1 - _core.ROUNDING))
         is_kept &= support / matched >= limits.min_confidence - _core.ROUNDING
         is_kept &= np.array([len(rule) <= limits.max_conditions for rule in rules], dtype=bool)
-        order = np.lexsort((-support, [KINDS.index(kind) for kind in kinds.tolist()], codes))
+        order = np.lexsort((-support, np.array([KINDS.index(kind) for kind in kinds.tolist()]), codes))
         kept = order[is_kept[order]].tolist()
         unmatched = counts[-1] if len(kept) == len(rules) else self._count([rules[i] for i in kept])[-1]
 

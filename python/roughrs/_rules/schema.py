@@ -18,8 +18,8 @@ from roughrs._table.cells import Array
 from roughrs._table.encoded import Encoded
 from roughrs._table.kinds import NOMINAL
 from roughrs._table.sources import Source, open_source
-from roughrs._table.spelling import plain_number, read_dates, to_numbers
-from roughrs._words import counted, listed, quoted, warn
+from roughrs._table.spelling import MONTH_FIRST, plain_number, read_dates, to_numbers
+from roughrs._words import counted, listed, quoted
 
 HOLDINGS = ("names", "numbers", "dates", "durations")
 CodedRules = list[list[tuple[int, int, int]]]
@@ -115,10 +115,10 @@ class Schema:
             "identifiers": "keep",
             "n_jobs": n_jobs,
         }
-        table = (to_table if isinstance(source, FileSource) else Table)(source, decision, **options)
-        for note in table.notes:
-            if "none of them shows" in note:
-                warn(note)
+        make: Any = to_table if isinstance(source, FileSource) else Table
+        table: Table = make(source, decision, **options)
+        if guess := next((note for note in table.notes if MONTH_FIRST in note), None):
+            raise ValueError(f"a prediction cannot rest on this guess: {guess} Write the dates as 2024-12-31")
         return table
 
     def decision_in(self, source: Source, decision: Hashable) -> Any:

@@ -28,6 +28,8 @@ def to_plain(value: Any) -> Any:
         return {"interval": [to_plain(value.left), to_plain(value.right), value.closed]}
     if is_instance(value, "pandas", "Timestamp"):
         return {"timestamp": value.isoformat()}
+    if is_instance(value, "pandas", "Timedelta"):
+        return {"duration": to_plain(value.to_timedelta64())}
     for kind in (datetime.datetime, datetime.date, datetime.time):
         if isinstance(value, kind):
             return {kind.__name__: value.isoformat()}
@@ -60,6 +62,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "tuple": lambda parts: tuple(map(from_plain, parts)),
     "interval": lambda parts: _pandas().Interval(*map(from_plain, parts)),
     "timestamp": lambda text: _pandas().Timestamp(text),
+    "duration": lambda plain: _pandas().Timedelta(from_plain(plain)),
     "datetime": datetime.datetime.fromisoformat,
     "date": datetime.date.fromisoformat,
     "time": datetime.time.fromisoformat,
