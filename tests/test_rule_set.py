@@ -119,6 +119,13 @@ def test_new_tables_are_read_by_the_old_kinds():
         by_day.predict({"day": ["01/03/2024"]})
 
 
+def test_rules_from_a_file_read_other_spellings_and_formats(tmp_path):
+    rules = rr.induce_rules(rr.read_table(io.StringIO("sky,class\nsunny,a\nsunny,a\nrainy,b\n")))
+    assert rules.predict(io.StringIO("sky\nRAINY\nSunny\n")).tolist() == ["b", "a"]
+    pd.DataFrame({"sky": ["rainy", "sunny"]}).to_parquet(tmp_path / "new.parquet")
+    assert rules.predict(tmp_path / "new.parquet").tolist() == ["b", "a"]
+
+
 def test_text_finds_the_value_that_it_spells():
     frame = pd.DataFrame({"n": pd.Categorical([1, 2, 2]), "flag": [True, True, False]})
     rules = rr.induce_rules(frame, [10, 20, 30])

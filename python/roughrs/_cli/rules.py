@@ -33,7 +33,8 @@ examples:
   roughrs rules new.csv --apply rules.json > predictions.csv
 """
 _FOR_APPLYING = set(
-    "file apply explain evaluate csv missing_values delimiter header encoding decimal skip_rows jobs progress".split()
+    "file apply explain evaluate csv missing_values jobs progress "
+    "delimiter header encoding decimal skip_rows sheet variables".split()
 )
 _FOR_EVALUATING = {"decision", "weights"}
 
@@ -126,8 +127,7 @@ def _apply(options: argparse.Namespace) -> None:
     rules._schema = schema = replace(schema, missing_values=(*schema.missing_values, *more_missing))
     if not schema.is_named:
         rules = rules._renamed(lambda name: ColumnNumber(name) if isinstance(name, int) else name)
-    elif layout.header is None:
-        layout = replace(layout, header=True)
+    layout = replace(layout, expects_header=schema.is_named)
     source = open_file(sys.stdin.buffer if options.file == "-" else options.file, layout)
     tell_notes(source.notes)
     if options.evaluate:

@@ -30,7 +30,9 @@ def find_layout(text: bytes, options: ReadOptions, notes: list[str]) -> Layout:
     lines = first_lines(text, skip)
     if not "".join(lines).strip(" \t\n,;|"):
         raise _empty(options)
-    delimiter = options.delimiter or (hint[1].decode() if hint else guess_delimiter(lines))
+    # Rows to predict may have a single column.
+    is_one_name = options.expects_header and re.fullmatch(r"\w+", lines[0].strip())
+    delimiter = options.delimiter or (hint[1].decode() if hint else "," if is_one_name else guess_delimiter(lines))
     rows = split_rows(lines, delimiter, skip)
     if not rows:
         raise _empty(options)
@@ -39,7 +41,7 @@ def find_layout(text: bytes, options: ReadOptions, notes: list[str]) -> Layout:
         notes.append(
             f"Skipped {counted(rows[0].lines.start, 'line')} above the table. If that is wrong, give `skip_rows`."
         )
-    has_header = _guess_header(rows, notes) if options.header is None else options.header
+    has_header = (options.expects_header or _guess_header(rows, notes)) if options.header is None else options.header
     first, body = rows[0], rows[has_header:]
     length = usual_length(body)[0]
     width = max((row.extent for row in body if len(row.cells) == length), default=0)

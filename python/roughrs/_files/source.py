@@ -29,6 +29,8 @@ class ReadOptions:
     """Names the columns of a file that has no header."""
     sheet: str | int | None = None
     variables: str | Sequence[str] | None = None
+    expects_header: bool = False
+    """Takes the place of the guess, in the formats that need one."""
 
     def __post_init__(self) -> None:
         delimiter = self.delimiter

@@ -53,6 +53,22 @@ def merge_variants(source: FileSource, exact: Collection[int], ignored: Collecti
         source.notes = [*source.notes, f"Kept apart {_some(apart, _COLUMNS_NOTED, '; ')}. {advice}"]
 
 
+def has_no_variants(labels: Sequence[object]) -> bool:
+    texts = {_folded(label) for label in labels if isinstance(label, str)}
+    return len(texts) == len(labels)
+
+
+def respelled(labels: Iterable[object], known: Iterable[object]) -> list[object]:
+    """Each label as `known` spells it, if a file that had both would merge them."""
+    spelling_of = {_folded(text): text for text in known if isinstance(text, str)}
+
+    def respell(label: str) -> str:
+        own = spelling_of.get(_folded(label), label)
+        return own if _tidy(own) == _tidy(label) or not _case_matters([_tidy(own), _tidy(label)]) else label
+
+    return [respell(label) if isinstance(label, str) else label for label in labels]
+
+
 def _some(parts: Sequence[str], most: int, between: str) -> str:
     return between.join(parts[:most]) + (f" and {len(parts) - most:,} more" if len(parts) > most else "")
 

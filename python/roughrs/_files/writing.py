@@ -70,13 +70,13 @@ def write_columns(source: FileSource, names: Sequence[Hashable], nominal: Collec
     # Bare numbers would not be known for a header.
     titles = [name if isinstance(name, str) else f"column {name!r}" for name in names]
     selection = _Selection(source, [position_of[name] for name in names], titles, [n in nominal for n in names], [])
-    with _replacing(Path(os.path.realpath(target))) as file:
+    with replacing(Path(os.path.realpath(target))) as file:
         _WRITERS[target.suffix.lower()](selection, file)
     return selection.notes
 
 
 @contextmanager
-def _replacing(target: Path) -> Iterator[IO[bytes]]:
+def replacing(target: Path) -> Iterator[IO[bytes]]:
     """A file that takes the place of `target` only once it is whole."""
     draft = target.with_name(f".roughrs-{secrets.token_hex(8)}.part")
     try:

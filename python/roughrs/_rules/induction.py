@@ -11,6 +11,7 @@ import numpy as np
 
 from roughrs import _core, _options
 from roughrs._cuts import cut_after
+from roughrs._files.variants import has_no_variants
 from roughrs._measures import Measure
 from roughrs._models import Losses, Model, ModelForCore, Probabilistic, check_model
 from roughrs._options import Names
@@ -24,7 +25,7 @@ from roughrs._rules.schema import Column, Schema, holding
 from roughrs._table import UNSET, Table, as_table
 from roughrs._table.attributes import Attributes
 from roughrs._table.cells import Array
-from roughrs._table.kinds import CONTINUOUS, DISCRETE
+from roughrs._table.kinds import CONTINUOUS, DISCRETE, NOMINAL
 from roughrs._words import listed
 
 METHODS = ("lem2", "modlem", "reduct")
@@ -212,8 +213,13 @@ class _Induction:
 
     def _schema(self, used: set[int]) -> Schema:
         table, attributes = self.table, self.attributes
+
+        def merges_variants(i: int) -> bool:
+            is_nominal = attributes.kinds[i] == NOMINAL
+            return bool(is_nominal and table._lines is not None and has_no_variants(self.coding.levels[i].tolist()))
+
         columns = (
-            Column(attributes.names[i], attributes.positions[i], holding(table, self.positions[i]))
+            Column(attributes.names[i], attributes.positions[i], holding(table, self.positions[i]), merges_variants(i))
             for i in sorted(used)
         )
         return Schema(tuple(columns), table._is_named, table._width, table._decision_positions, table._missing_values)

@@ -5,14 +5,13 @@ from __future__ import annotations
 import json
 import math
 import os
-import shutil
-import uuid
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from roughrs._files.writing import replacing
 from roughrs._models import Losses, MaxDecision, Probabilistic
 from roughrs._rules.rule import KINDS, Condition
 from roughrs._rules.schema import HOLDINGS, Column, Schema
@@ -86,7 +85,10 @@ def _read(make: type[RuleSet], document: dict[str, Any]) -> RuleSet:
     _require(0 < len(set(classes)) == len(classes), "its classes are none, or repeat")
     if model is not None:
         model = _MODELS[model["name"]](**{name: from_plain(value) for name, value in model["settings"].items()})
-    columns = tuple(Column(from_plain(item["name"]), item["position"], item["holds"]) for item in document["columns"])
+    columns = tuple(
+        Column(from_plain(item["name"]), item["position"], item["holds"], bool(item.get("merges_variants")))
+        for item in document["columns"]
+    )
     holds = {column.name: column.holds for column in columns}
     _require(len(holds) == len(columns) and set(holds.values()) <= set(HOLDINGS), "a column repeats, or is of no kind")
     schema = Schema(
@@ -139,17 +141,5 @@ def write_atomically(path: str | os.PathLike[str], text: str) -> None:
         # A pipe or a device cannot be replaced.
         target.write_text(text, encoding="utf-8")
         return
-    target = target.resolve()
-    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        with open(draft, "x", encoding="utf-8", newline="") as file:
-            if target.exists():
-                shutil.copymode(target, draft)
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from error
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(target.resolve()) as file:
+        file.write(text.encode())

@@ -11,6 +11,7 @@ import numpy as np
 from roughrs import _core, _options
 from roughrs._cuts import intervals_of
 from roughrs._files import FileSource, ReadOptions, open_file, to_table
+from roughrs._files.variants import respelled
 from roughrs._options import Lookup
 from roughrs._rules.rule import Condition, Rule
 from roughrs._table import UNSET, Table
@@ -29,6 +30,8 @@ class Column(NamedTuple):
     name: Hashable
     position: int
     holds: str
+    merges_variants: bool
+    """Whether it came from a file, in which spellings such as Yes and YES are one value."""
 
 
 def holding(table: Table, attribute: int) -> str:
@@ -55,7 +58,7 @@ class Schema:
 
     def open(self, data: Any) -> Source:
         if isinstance(data, str) or hasattr(data, "__fspath__") or hasattr(type(data), "read"):
-            return open_file(data, ReadOptions(header=self.is_named or None))
+            return open_file(data, ReadOptions(expects_header=self.is_named))
         return open_source(data)
 
     def read(
@@ -78,7 +81,9 @@ class Schema:
                 raise ValueError(
                     f"column {quoted(name)} holds {found}, but held {column.holds} when the rules were made; convert it"
                 )
-            codes, of_conditions = _code(table._attributes.encoded, attribute, used[column.name])
+            codes, of_conditions = _code(
+                table._attributes.encoded, attribute, used[column.name], column.merges_variants
+            )
             columns.append(codes)
             ranges.update({condition: (place, *codes) for condition, codes in of_conditions.items()})
         coded = [[ranges[condition] for condition in rule.conditions] for rule in rules]
@@ -138,14 +143,15 @@ def _as_names(role: Any, lookup: Lookup) -> list[Hashable]:
 
 
 def _code(
-    encoded: Encoded, attribute: int, conditions: list[Condition]
+    encoded: Encoded, attribute: int, conditions: list[Condition], merges_variants: bool
 ) -> tuple[Array, dict[Condition, tuple[int, int]]]:
     """A code for each row, and the codes that meet each condition."""
     if cuts := sorted({cut for condition in conditions for cut in condition._cuts}):
         values, of_levels = cuts, intervals_of(encoded.levels(attribute), cuts)
     else:
         values = list(dict.fromkeys(condition.value for condition in conditions if condition.operator == "="))
-        of_levels = places_among(values, encoded.labels(attribute))
+        labels = encoded.labels(attribute)
+        of_levels = places_among(values, respelled(labels, values) if merges_variants else labels)
     place, last = {value: i for i, value in enumerate(values)}, len(values)
 
     def codes(condition: Condition) -> tuple[int, int]:

@@ -6,8 +6,6 @@ use crate::table::Weights;
 
 /// A rule's quality is Cestnik's m-estimate of its confidence with this m, each condition counting as one error.
 const DOUBT: f64 = 4.0;
-/// The information, in nats, that a rule must gain for each of its conditions.
-const GAIN_PER_CONDITION: f64 = 2.0;
 
 /// Drops, first to last, each condition without which the rule matches no more rows of `outside`.
 pub fn without_idle_conditions(rule: Rule, cells: &Cells, outside: &Rows) -> Rule {
@@ -54,6 +52,8 @@ impl Judge<'_> {
         let all = Rows::all(cells.rows);
         let (all_goal, all_outside) = (self.size(self.goal), self.size(&all.without(self.concept)));
         let prior = all_goal / (all_goal + all_outside);
+        // Schwarz's price of a parameter, in nats: more rows offer more accidents to fit.
+        let gain_per_condition = self.weights.sample_size.ln() / 2.0;
         // Rows that earlier rules cover count neither way.
         let new_and_wrong =
             |rows: &Rows| (self.size(&rows.and(self.goal)), self.size(&rows.without(self.concept)));
@@ -64,7 +64,7 @@ impl Judge<'_> {
         let is_worthy = |rows: &Rows, conditions: usize| {
             let ((new, wrong), right) = (new_and_wrong(rows), self.size(&rows.and(self.concept)));
             // A class that has nearly all rows gains little from any rule, which then tells by what it keeps out.
-            let is_telling = |gain: f64| gain >= GAIN_PER_CONDITION * conditions as f64;
+            let is_telling = |gain: f64| gain >= gain_per_condition * conditions as f64;
             let kept_out = all_outside - wrong;
             let tells = is_telling(new * (new / (new + wrong) / prior).ln())
                 || (prior > 0.5
