@@ -176,6 +176,7 @@ def test_a_cut_off_row_is_refused_with_its_line(writer):
         (arff(NAMES, ROWS) + "red,heavy,2,a\n", {}, "line 22 has 'heavy' for 'weight'.*numbers"),
         (arff(NAMES, ROWS) + "{2 1, 1 1}\n", {}, "line 22 is no whole sparse row"),
         (arff(NAMES, ROWS) + "'red,1,2,a\nred',1,2,a\n", {}, "line 22 opens a quote"),
+        ("Stray\n" + arff(NAMES, ROWS), {}, "line 1 should be @attribute"),
         (arff_header(NAMES, ROWS), {}, "ends at line 7, before its @data"),
         ("@relation r\n@attribute bag relational\n", {}, "line 2 should be an attribute"),
         (rses(NAMES, ROWS).replace("OBJECTS 12", "OBJECTS 13"), {}, "promises 13 rows.*line 19"),
@@ -222,10 +223,13 @@ def test_a_csv_with_bracketed_names_is_no_lers():
 def test_sheets_are_chosen_and_keep_their_types():
     rows = [[datetime.date(2020, 1, 2), True, 0.1 + 0.7, "a\nb"], [datetime.date(2021, 3, 4), False, 1.234, "c"]]
     content = workbook(
-        empty=[], first=[NAMES, *ROWS], second=[[None, "d", "t", 2019, "y"], *([None, *r] for r in rows)]
+        empty=[],
+        notes=[["Read me"], ["first"]],
+        first=[NAMES, *ROWS],
+        second=[[None, "d", "t", 2019, "y"], *([None, *r] for r in rows)],
     )
     assert "Read the sheet 'first'" in read(content).notes[0]
-    for sheet in ("second", 3):
+    for sheet in ("second", 4):
         table = read(content, sheet=sheet)
         assert table.attributes == ("d", "t", "2019")
         assert cells(table)[1] == [pd.Timestamp("2021-03-04"), False, 1.234, "c"]

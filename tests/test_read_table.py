@@ -316,3 +316,14 @@ def test_public_tables_reduce_as_they_do_through_pandas(datasets):
         expected = rr.Table(frame, table.decision)
         assert (table.kinds, len(table)) == (expected.kinds, len(frame)), path.name
         assert rr.reduce(table).attributes == rr.reduce(expected).attributes, path.name
+
+
+@given(
+    st.lists(st.lists(st.text('x ,"\n', max_size=4) | st.just("y" * 70), min_size=3, max_size=3), min_size=1),
+    st.booleans(),
+)
+def test_long_lines_are_split_as_the_csv_module_splits_them(rows, quotes_all):
+    rows = [["a", *row] for row in rows] * 5
+    csv.writer(file := io.StringIO(), quoting=int(quotes_all), lineterminator="\n").writerows(rows)
+    columns, _ = rr._core.read_delimited(file.getvalue().encode(), (44, None, False, None, False), 46, 0, [True] * 4, 1)
+    assert [[labels[codes[i]] for codes, labels in columns] for i in range(len(rows))] == rows

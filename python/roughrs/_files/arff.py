@@ -2,10 +2,10 @@
 
 import re
 
-from roughrs._files.declared import QUOTED, Attribute, Header, cut_off, header_lines, malformed, unquoted
+from roughrs._files.declared import QUOTED, STRAY_LINES, Attribute, Header, cut_off, header_lines, malformed, unquoted
 from roughrs._files.rows import BLANKS, Dialect
 
-START = re.compile(rb"(?:\s|%.*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
+START = re.compile(STRAY_LINES + rb"(?:\s|%.*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
 
 _ATTRIBUTE = re.compile(rf"@attribute\s+({QUOTED}|[^\s{{]++)\s*+(.+)", re.IGNORECASE)
 _KEEL_ROLES = re.compile(r"@(input|output)s?\b(.*)", re.IGNORECASE)

@@ -17,6 +17,8 @@ from roughrs._table.spelling import BLANK, NO_NUMBER, plain_number
 from roughrs._words import counted, listed, quoted
 
 QUOTED = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
+STRAY_LINES = rb"(?:.*+\n){0,20}?"
+"""Above a header, they must not make the file pass for delimited text with a long title."""
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 

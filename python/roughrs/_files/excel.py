@@ -55,7 +55,8 @@ def _open_sheet(content: bytes, wanted: str | int | None) -> tuple[str | None, l
     if not chosen:
         return None, names, []
     for name in chosen:
-        if (sheet := book.get_sheet_by_name(name, load_merged_cells=True)).start is not None:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        if sheet.width > 1 and sheet.height > 1:
             break
     cells = sheet.to_python(skip_empty_area=False) if sheet.start is not None else []
     # A cell merged down a column shows its value beside every row, but holds it only in the first.

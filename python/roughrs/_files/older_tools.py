@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from roughrs._files.declared import QUOTED, Attribute, Header, cut_off, header_lines, malformed, unquoted
+from roughrs._files.declared import QUOTED, STRAY_LINES, Attribute, Header, cut_off, header_lines, malformed, unquoted
 from roughrs._files.rows import BLANKS, Dialect
 from roughrs._words import counted
 
-RSES_START = re.compile(rb"(?:\s|%.*+)*+TABLE\b.*+\s++ATTRIBUTES\s", re.IGNORECASE)
-RSESLIB_START = re.compile(rb"(?:\s|#.*+)*+\\beginheader\s")
+RSES_START = re.compile(STRAY_LINES + rb"(?:\s|%.*+)*+TABLE\b.*+\s++ATTRIBUTES\s+\d", re.IGNORECASE)
+RSESLIB_START = re.compile(STRAY_LINES + rb"(?:\s|#.*+)*+\\beginheader\s")
 # A CSV may start with such as [id],[name], so the brackets must be alone in their lines.
 LERS_START = re.compile(
     rb"(?:\s|!.*+)*+(?:<[adx\s]*+>(?:\s|!.*+)*+\[|\[[^\],;]*+\][ \t]*+(?:!.*+)?\n(?![^\n!]*[,;]))", re.IGNORECASE

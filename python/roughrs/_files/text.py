@@ -13,19 +13,21 @@ _WAY_OUT = "Save it as CSV, or give its `encoding`"
 
 def to_utf8(content: bytes | str, encoding: str | None, notes: list[str]) -> bytes:
     """The text, with no byte-order marks and with line feeds between its lines."""
+    is_plain = isinstance(content, bytes) and encoding is None and content.isascii() and b"\0" not in content
     if isinstance(content, str):
         content = _encode(content)
-    elif encoding is not None:
-        content = _encode(_decode_as(content, encoding))
-    elif b"\0" in content or not content.isascii():
-        content = _guess(content, notes)
-    if (first_nul := content.find(b"\0")) >= 0:
-        line = content.count(b"\n", 0, first_nul) + 1
-        raise ValueError(f"the file is not text, or is damaged: line {line} holds a NUL character. {_WAY_OUT}")
+    elif not is_plain:
+        content = _guess(content, notes) if encoding is None else _encode(_decode_as(content, encoding))
+    if not is_plain:
+        if (first_nul := content.find(b"\0")) >= 0:
+            line = content.count(b"\n", 0, first_nul) + 1
+            raise ValueError(f"the file is not text, or is damaged: line {line} holds a NUL character. {_WAY_OUT}")
+        # Files that were joined have a mark at each seam.
+        content = content.replace("\ufeff".encode(), b"")
     if b"\r" in content:
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    # Files that were joined have a mark at each seam, and DOS ended its files with Ctrl-Z.
-    return (content.replace("\ufeff".encode(), b"") if b"\xef" in content else content).removesuffix(b"\x1a")
+    # DOS ended its files with Ctrl-Z.
+    return content.removesuffix(b"\x1a")
 
 
 def _guess(content: bytes, notes: list[str]) -> bytes:

@@ -146,6 +146,12 @@ class Interpreter:
         if (typed := _typed(column.labels)) is not None:
             return _gather(column.codes, typed, np.ones(len(typed), dtype=bool), insist)
         texts = objects([_text(label).strip() for label in column.labels.tolist()])
+        if (
+            self.is_file
+            and not self.missing.texts
+            and (small := _small_integers(column.codes, texts.tolist())) is not None
+        ):
+            return small
         used = np.bincount(column.codes.astype(np.intp) + 1, self.counts, minlength=len(texts) + 1)[1:]
         skipped = np.array([text in self.missing.texts or is_no_number(text) for text in texts], dtype=bool)
         present = (used > 0) & ~skipped
@@ -242,6 +248,14 @@ def _as_dates(labels: Array) -> Array:
     offsets = [(isinstance(label, datetime.datetime) and label.utcoffset()) or 0 for label in labels]
     dates: Array = np.array(local, dtype="datetime64[us]") - np.array(offsets, dtype="timedelta64[us]")
     return dates
+
+
+def _small_integers(codes: Array, texts: list[str]) -> Numbers | None:
+    """The usual column of a categorical file, in one pass over its bytes."""
+    if codes.dtype != np.uint8 or not all(text.isascii() and text.isdigit() and len(text) <= 2 for text in texts):
+        return None
+    values = codes.tobytes().translate(bytes(map(int, texts)).ljust(256))
+    return Numbers(np.frombuffer(values, np.int8)[:, None])
 
 
 def _gather(codes: Array, values: Array, known: Array, insist: bool) -> Numbers | None:
