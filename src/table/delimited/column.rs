@@ -92,11 +92,21 @@ fn parse_short(cell: &[u8], decimal: u8) -> Option<(f64, bool)> {
 struct Dictionary {
     /// Cells of up to 15 bytes, packed with their length: quicker to hash and compare than bytes.
     code_of_short: HashMap<u128, u32>,
+    /// Some of those, each in the one slot that it may take, for a look-up with no probing.
+    slots: Slots,
     code_of_long: HashMap<Box<[u8]>, u32>,
     labels: Vec<String>,
     /// Each row's code until one outgrows a byte, and in `wide` from then on.
     narrow: Vec<u8>,
     wide: Vec<u32>,
+}
+
+struct Slots([(u128, u32); 64]);
+
+impl Default for Slots {
+    fn default() -> Self {
+        Self([(u128::MAX, 0); 64])
+    }
 }
 
 /// For each length, the bits of a short cell.
@@ -120,11 +130,25 @@ impl Dictionary {
                 .unwrap_or_else(|| std::array::from_fn(|at| cell.tail.get(at).copied().unwrap_or(0)));
             u128::from_le_bytes(window) & mask | (cell.len as u128) << 120
         });
-        let known = match key {
-            Some(key) => self.code_of_short.get(&key),
-            None => self.code_of_long.get(cell.bytes()),
+        let Some(key) = key else {
+            return self
+                .code_of_long
+                .get(cell.bytes())
+                .copied()
+                .unwrap_or_else(|| self.add(None, cell.bytes()));
         };
-        known.copied().unwrap_or_else(|| self.add(key, cell.bytes()))
+        let slot = ((key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58) as usize;
+        match self.slots.0[slot] {
+            (held, code) if held == key => code,
+            _ => self.fill(slot, key, cell.bytes()),
+        }
+    }
+
+    #[inline(never)]
+    fn fill(&mut self, slot: usize, key: u128, cell: &[u8]) -> u32 {
+        let code = self.code_of_short.get(&key).copied().unwrap_or_else(|| self.add(Some(key), cell));
+        self.slots.0[slot] = (key, code);
+        code
     }
 
     #[cold]
@@ -195,13 +219,22 @@ impl Builder {
             }
             return SheetColumn::Numbers(all);
         }
-        let (mut all, mut codes) = (Dictionary::default(), Vec::with_capacity(rows));
+        let mut all = Dictionary::default();
         for Self { dictionary, .. } in parts {
             let cells =
                 dictionary.labels.iter().map(|label| Cell { tail: label.as_bytes(), len: label.len() });
             let recoded: Vec<u32> = cells.map(|cell| all.code(cell)).collect();
-            codes.extend(dictionary.codes().map(|code| recoded[code]));
+            if all.labels.len() <= 0x100 {
+                all.narrow.reserve(rows - all.narrow.len());
+                all.narrow.extend(dictionary.narrow.iter().map(|&code| recoded[usize::from(code)] as u8));
+            } else {
+                all.wide.extend(dictionary.codes().map(|code| recoded[code]));
+            }
         }
-        SheetColumn::Labels { codes: Codes::collect(all.labels.len(), codes.into_iter()), labels: all.labels }
+        let codes = match all.wide.is_empty() {
+            true => Codes::U8(all.narrow),
+            false => Codes::collect(all.labels.len(), all.codes().map(|code| code as u32)),
+        };
+        SheetColumn::Labels { codes, labels: all.labels }
     }
 }

@@ -43,13 +43,19 @@ pub fn read(text: &[u8], layout: &Layout, runtime: &Runtime) -> Result<Sheet> {
     let body = text.splitn(layout.skip + 1, |&byte| byte == b'\n').nth(layout.skip).unwrap_or_default();
     let (width, cost) = (layout.as_labels.len(), 5 * body.len());
     let size = runtime.grain(PIECE_BYTES.max(width * PIECE_BYTES_PER_COLUMN));
-    let pieces = cut(body, if layout.dialect.wraps { body.len() } else { size });
-    let mut parts = runtime.map(cost, pieces, |piece| read_piece(piece, layout, runtime))?;
-    // A quote within a cell, as in 5" nail, can make a cut fall between two that belong together.
-    if parts.len() > 1 && matches!(parts.iter().find_map(|part| part.fault.as_ref()), Some(Fault::OpenQuote))
-    {
+    let size = if layout.dialect.wraps { body.len() } else { size };
+    // A cut within quotes leaves one open. Counting quotes avoids that, unless one is stray, as in 5" nail.
+    let mut parts: Vec<Part> = Vec::new();
+    for (size, counts_quotes) in [(size, false), (size, true), (body.len(), false)] {
         parts.clear();
-        parts.push(read_piece(body, layout, runtime)?);
+        parts =
+            runtime.map(cost, cut(body, size, counts_quotes), |piece| read_piece(piece, layout, runtime))?;
+        if !matches!(
+            parts.iter().rev().skip(1).rev().find_map(|part| part.fault.as_ref()),
+            Some(Fault::OpenQuote)
+        ) {
+            break;
+        }
     }
     let mut builders: Vec<Vec<Builder>> = (0..width).map(|_| Vec::new()).collect();
     let (mut lines, mut lines_above) = (Vec::new(), layout.skip);
@@ -70,14 +76,14 @@ pub fn read(text: &[u8], layout: &Layout, runtime: &Runtime) -> Result<Sheet> {
     Ok(Sheet { columns, lines })
 }
 
-/// Pieces that end with a line, after an even number of quotes if such a line is near.
-fn cut(mut rest: &[u8], size: usize) -> Vec<&[u8]> {
+/// Pieces that end with a line, and with `counts_quotes` after an even number of them if such a line is near.
+fn cut(mut rest: &[u8], size: usize, counts_quotes: bool) -> Vec<&[u8]> {
     let is_odd = |text: &[u8]| text.iter().fold(0, |odd, &byte| odd ^ u8::from(byte == b'"')) == 1;
     let mut pieces = Vec::new();
     while !rest.is_empty() {
         let line_end = |from: usize| rest.len().min(find(rest, from, [b'\n']) + 1);
         let mut end = line_end(size);
-        let mut is_open = is_odd(&rest[..end]);
+        let mut is_open = counts_quotes && is_odd(&rest[..end]);
         while is_open && end < rest.len().min(2 * size) {
             let next = line_end(end);
             (is_open, end) = (!is_odd(&rest[end..next]), next);

@@ -87,11 +87,46 @@ impl<'a> Rows<'a> {
                 return self.read_sparse(omitted);
             }
         }
+        if self.read_simple_line() {
+            return Ok(());
+        }
+        self.cells.clear();
         self.read_line()?;
         while self.dialect.wraps && (1..width).contains(&self.cells.len()) && !self.is_done() {
             self.read_line()?;
         }
         Ok(())
+    }
+
+    /// Splits a line 64 bytes at a time, if each quote in it is one of a pair around a whole cell.
+    fn read_simple_line(&mut self) -> bool {
+        let (text, &Dialect { delimiter, comment, backslashes, wraps, .. }) = (self.text, self.dialect);
+        if delimiter == b' ' || comment.is_some() || backslashes || wraps {
+            return false;
+        }
+        let (mut start, mut base, mut quotes, mut pairs) = (self.at, self.at, 0, 0);
+        while let Some(block) = text[base..].first_chunk() {
+            let line_ends = places(block, b'\n');
+            let in_line = line_ends ^ line_ends.wrapping_sub(1);
+            let mut ends = (places(block, delimiter) | line_ends) & in_line;
+            quotes += (places(block, b'"') & in_line).count_ones();
+            self.cells.extend((0..ends.count_ones()).map(|_| {
+                let end = base + ends.trailing_zeros() as usize;
+                ends &= ends - 1;
+                let is_quoted = quotes > 0 && matches!(text[start..end], [b'"', .., b'"']);
+                let cell = start + usize::from(is_quoted)..end - usize::from(is_quoted);
+                (start, pairs) = (end + 1, pairs + u32::from(is_quoted));
+                cell
+            }));
+            if line_ends != 0 {
+                if quotes == 2 * pairs {
+                    (self.at, self.line_ends) = (start, self.line_ends + 1);
+                }
+                return quotes == 2 * pairs;
+            }
+            base += block.len();
+        }
+        false
     }
 
     fn read_line(&mut self) -> Result<(), Fault> {
@@ -242,6 +277,16 @@ impl<'a> Rows<'a> {
         self.at = find(self.text, self.at, [b'\n']) + 1;
         self.line_ends += 1;
     }
+}
+
+/// A bit for each byte that is `wanted`.
+#[inline(always)]
+fn places(block: &[u8; 64], wanted: u8) -> u64 {
+    let mut found = [0u8; 64];
+    found.iter_mut().zip(block).for_each(|(found, &byte)| *found = u8::from(byte == wanted));
+    // The product gathers the lowest bits of eight bytes in its highest byte.
+    let gather = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    found.as_chunks().0.iter().enumerate().fold(0, |bits, (at, bytes)| bits | gather(bytes) << (8 * at))
 }
 
 /// The first place from `at` on that holds one of `wanted`, or the end. It tests eight bytes at a time,
