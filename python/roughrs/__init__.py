@@ -3,6 +3,7 @@
 from roughrs import dask as dask  # Not in __all__, where it would hide Dask itself.
 from roughrs._batch import reduce_many, sweep
 from roughrs._bayes import BayesDecision, bayes_decision
+from roughrs._compare import compare
 from roughrs._core import VERSION as __version__
 from roughrs._ensembles import Bireduct, PermutationTest, rank, sample_reducts
 from roughrs._exact import all_reducts, discernibility, shortest_reducts
@@ -37,6 +38,7 @@ __all__ = [
     "__version__",
     "all_reducts",
     "bayes_decision",
+    "compare",
     "core",
     "discernibility",
     "evaluate",

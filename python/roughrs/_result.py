@@ -227,7 +227,7 @@ def _notes(
     elif len(attributes.names) > len(table) and table._parts is not None:
         yield (
             "There are more attributes than rows, so even shuffled classes would have a small reduct. "
-            "Before you trust this one, compare its accuracy on held-out rows with that of all attributes."
+            "Before you trust this one, see its accuracy on held-out rows with `roughrs.compare`."
         )
 
 

@@ -127,7 +127,7 @@ def _items(tables: Iterable[Any], decision: Any, is_remote: bool) -> Iterator[It
         count, failures = count + 1, failures + 1 if isinstance(given, Exception) and is_lazy else 0
         if failures == _FAILURES_IN_A_ROW:
             raise given
-        item: Any = given if _is_pair(given) else (given, decision)
+        item: Any = given if is_pair(given) else (given, decision)
         if isinstance(item[0], _PATH):
             # The working folder is another on a cluster, and may change while an iterable runs.
             item = attempt(_absolute, item[0]) if is_remote or is_lazy else item[0], item[1]
@@ -140,7 +140,7 @@ def _items(tables: Iterable[Any], decision: Any, is_remote: bool) -> Iterator[It
         warn(f"`tables` ended with an error after {counted(count - 1, 'table')}; a generator gives none after one")
 
 
-def _is_pair(given: Any) -> bool:
+def is_pair(given: Any) -> bool:
     """A list of two rows is a table, but a list of a table and its decision is a pair."""
     if not isinstance(given, tuple | list) or len(given) != 2:
         return False
