@@ -126,7 +126,11 @@ def _into_pandas(frame: pd.DataFrame, intervals: dict[int, Array], labels: Label
 
 def _into_array(array: Array, intervals: dict[int, Array], labels: Labels) -> Array:
     rest = np.delete(array, list(intervals), axis=1)
-    fits = not rest.size or rest.dtype.kind in "fb" or (rest.dtype.kind in "iu" and np.abs(rest, dtype=float).max() < 2**53)
+    fits = (
+        not rest.size
+        or rest.dtype.kind in "fb"
+        or (rest.dtype.kind in "iu" and np.abs(rest, dtype=float).max() < 2**53)
+    )
     cut = np.empty(array.shape, np.float64 if fits and labels is None else object, order="F")
     if rest.size:
         kept = [i for i in range(array.shape[1]) if i not in intervals]

@@ -9,16 +9,16 @@ from sklearn.utils.validation import check_is_fitted
 
 from roughrs import _options
 from roughrs._ensembles import sample_reducts
-from roughrs._result import Reduct
-from roughrs._table import Table
-from roughrs._words import warn
 from roughrs._measures import Measure
 from roughrs._models import Model
 from roughrs._options import Names
 from roughrs._reduction import reduce
 from roughrs._relations import Relation
+from roughrs._result import Reduct
+from roughrs._table import Table
 from roughrs._table.cells import Array
 from roughrs._table.sources import open_source
+from roughrs._words import warn
 from roughrs.estimators._base import Identifiers, TableEstimator
 
 _SEARCH_OPTIONS = "relation model measure tolerance max_size include exclude start n_jobs progress".split()
