@@ -18,6 +18,7 @@ from roughrs._table import Table
 from roughrs._table.cells import Array
 from roughrs._table.kinds import NOMINAL
 from roughrs._words import quoted
+from roughrs.estimators import ThreeWayClassifier
 from roughrs.estimators._base import TableEstimator
 
 
@@ -74,6 +75,8 @@ def _table_reader(classifier: Any) -> Any:
         return _table_reader(classifier.steps[0][1])
     if isinstance(classifier, TableEstimator):
         return classifier
+    if isinstance(classifier, ThreeWayClassifier):
+        return _table_reader(classifier._estimator())
     return _table_reader(classifier.estimator) if hasattr(classifier, "estimator") else None
 
 

@@ -1,9 +1,10 @@
 """What the estimators share: a `Table` from X and y, and holding later data to the columns that were fitted."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_array
@@ -43,6 +44,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
                 "pass the same columns in the same order"
             )
         return X
+
+    def _like_fitted(self, output: Any) -> Any:
+        """An array if an array was fitted, since the next step of a pipeline then knows no names either."""
+        return np.asarray(output) if self._names is None and hasattr(output, "columns") else output
 
 
 class TableEstimator(Estimator):
@@ -129,6 +134,10 @@ class TableClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
 
 
 def _as_data(X: Any) -> Any:
+    if isinstance(X, Table):
+        raise TypeError("an estimator takes X and y, not a Table; start from its `to_frame()`")
+    if isinstance(X, Mapping) or (isinstance(X, list) and X and isinstance(X[0], Mapping)):
+        return pd.DataFrame(X)
     is_plain = isinstance(X, np.ndarray | list | tuple) or issparse(X)
     if not is_plain and (hasattr(X, "columns") or not hasattr(X, "__array__")):
         return X

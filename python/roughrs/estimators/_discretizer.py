@@ -76,11 +76,10 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, TableEstimator):  # ty
         X = self._check_columns(X)
         intervals = dict(zip(self._positions, self._intervals(X), strict=True))
         labels = dict(zip(self._positions, self.labels_.values(), strict=True)) if self.encode == "label" else None
-        if isinstance(X, pd.DataFrame):
-            return _into_pandas(X, intervals, labels)
         if isinstance(X, np.ndarray) or issparse(X):
             return _into_array(X.toarray() if issparse(X) else X, intervals, labels)
-        return _into_other_frame(X, intervals, labels)
+        into = _into_pandas if isinstance(X, pd.DataFrame) else _into_other_frame
+        return self._like_fitted(into(X, intervals, labels))
 
     def _intervals(self, X: Any) -> list[Array]:
         """For each column that is cut, the interval of each row, or -1."""

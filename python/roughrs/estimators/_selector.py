@@ -92,9 +92,7 @@ class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
     def transform(self, X: Any) -> Any:
         """The chosen columns, unchanged and in their own order, in a table of the type of X."""
         source = open_source(self._check_columns(X))
-        chosen = source.select(np.flatnonzero(self.support_).tolist())
-        # What comes next in the pipeline was fitted without names too.
-        return np.asarray(chosen) if source.is_named and self._names is None else chosen
+        return self._like_fitted(source.select(np.flatnonzero(self.support_).tolist()))
 
     def _get_support_mask(self) -> Array:
         check_is_fitted(self)

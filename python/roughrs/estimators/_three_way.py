@@ -62,13 +62,13 @@ class ThreeWayClassifier(ClassifierMixin, MetaEstimatorMixin, Estimator):  # typ
     def predict(self, X: Any) -> Array:
         """The class of least risk for each row, or `defer_label` if there is one and the row is deferred."""
         probabilities = self.predict_proba(X)
-        best = probabilities.argmax(axis=1)
+        best: Array = probabilities.argmax(axis=1)
         if (positive := self._positive) is not None:
             others = np.where(np.arange(len(self.classes_)) == positive, -1, probabilities).argmax(axis=1)
             best = np.where(probabilities[:, positive] >= self.losses_.gamma - _core.ROUNDING, positive, others)
         if self.defer_label is None:
             return self.classes_.take(best)
-        labels = np.array([*self.classes_.tolist(), self.defer_label], dtype=object)
+        labels: Array = np.array([*self.classes_.tolist(), self.defer_label], dtype=object)
         if len(set(map(type, labels))) == 1:
             labels = np.array(labels.tolist())
         return labels.take(np.where(self._actions(probabilities) == "defer", len(self.classes_), best))
@@ -96,7 +96,6 @@ def _place_of_positive(losses: Losses, classes: list[Any]) -> int | None:
     if len(classes) != 2:
         return None
     if not losses._are_symmetric and classes not in ([0, 1], [-1, 1]):
-        raise ValueError(
-            f"the losses are unequal; name the class that they are about as `positive`: {' or '.join(map(quoted, classes))}"
-        )
+        either = " or ".join(map(quoted, classes))
+        raise ValueError(f"the losses are unequal; name the class that they are about as `positive`: {either}")
     return 1
