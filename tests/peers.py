@@ -1,6 +1,5 @@
 """Runs a snippet under a real library and under its stand-in. As a script, this is the real library's side."""
 
-import dataclasses
 import pickle
 import re
 import subprocess
@@ -33,8 +32,8 @@ def portable(value):
         return [portable(item) for item in value]
     if isinstance(value, tuple):
         return tuple(portable(item) for item in value)
-    if dataclasses.is_dataclass(value):
-        return portable(vars(value))
+    if hasattr(value, "__match_args__"):  # A dataclass, or a class of attrs.
+        return {name: portable(getattr(value, name)) for name in value.__match_args__}
     return value
 
 

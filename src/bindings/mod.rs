@@ -6,6 +6,7 @@ mod cuts;
 mod delimited;
 mod ensemble;
 mod exact;
+mod groups;
 mod lot;
 mod problem;
 mod rules;
@@ -37,6 +38,8 @@ mod _core {
     use super::ensemble::{narrowed, sample_reducts, with_probes};
     #[pymodule_export]
     use super::exact::list_subsets;
+    #[pymodule_export]
+    use super::groups::{conflicts_count, entropy, gini_impurity, group_rows, groups_mixture, groups_purity};
     #[pymodule_export]
     use super::lot::reduce_lot;
     #[pymodule_export]

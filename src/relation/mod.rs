@@ -5,6 +5,7 @@ mod counts;
 mod distinct;
 mod equivalence;
 mod few;
+pub mod groups;
 mod lookup;
 mod partition;
 mod small;

@@ -1,0 +1,169 @@
+//! Blocks numbered by their first rows, and measures of a plain matrix of class counts, for `roughrs.compat`.
+
+use std::sync::LazyLock;
+
+use foldhash::{HashMap, HashMapExt};
+
+use crate::runtime::{Result, Runtime};
+use crate::table::{Column, with_codes};
+
+pub struct Groups {
+    /// For each row, the number of its group.
+    pub numbers: Vec<u64>,
+    /// For each group, its first row.
+    pub firsts: Vec<u64>,
+}
+
+impl Groups {
+    pub fn new(columns: &[&Column], rows: usize, runtime: &Runtime) -> Result<Self> {
+        // Codes are the digits of a key, which is renumbered only when it would overflow.
+        let (mut keys, mut span) = (vec![0; rows], 1u64);
+        for column in columns {
+            runtime.check()?;
+            let width = column.width() as u64;
+            if span.checked_mul(width).is_none() {
+                let groups = Self::of_keys(keys, span);
+                if groups.firsts.len() == rows {
+                    return Ok(groups);
+                }
+                (keys, span) = (groups.numbers, groups.firsts.len() as u64);
+            }
+            span *= width;
+            with_codes!(column, codes => {
+                keys.iter_mut().zip(codes).for_each(|(key, &code)| *key = *key * width + u64::from(code));
+            });
+        }
+        Ok(Self::of_keys(keys, span))
+    }
+
+    fn of_keys(mut keys: Vec<u64>, span: u64) -> Self {
+        let (rows, mut firsts) = (keys.len(), Vec::new());
+        let mut number = |slot: &mut u32, row| {
+            if *slot == u32::MAX {
+                *slot = firsts.len() as u32;
+                firsts.push(row);
+            }
+            u64::from(*slot)
+        };
+        if span <= 16 * rows as u64 {
+            let mut slots = vec![u32::MAX; span as usize];
+            (0..).zip(&mut keys).for_each(|(row, key)| *key = number(&mut slots[*key as usize], row));
+        } else {
+            let mut slots = HashMap::with_capacity(rows);
+            (0..)
+                .zip(&mut keys)
+                .for_each(|(row, key)| *key = number(slots.entry(*key).or_insert(u32::MAX), row));
+        }
+        Self { numbers: keys, firsts }
+    }
+}
+
+pub trait Count: Copy + Default + PartialOrd {
+    const IS_WHOLE: bool;
+    fn real(self) -> f64;
+    fn place(self) -> usize;
+}
+
+macro_rules! counts {
+    ($($type:ty: $is_whole:expr),*) => {$(
+        impl Count for $type {
+            const IS_WHOLE: bool = $is_whole;
+            #[inline(always)]
+            fn real(self) -> f64 {
+                self as f64
+            }
+            #[inline(always)]
+            fn place(self) -> usize {
+                self as usize
+            }
+        }
+    )*};
+}
+
+counts!(i64: true, f64: false);
+
+/// A row for each group and a column for each class.
+#[derive(Clone, Copy)]
+pub struct Distribution<'a, T> {
+    pub cells: &'a [T],
+    pub groups: usize,
+    pub classes: usize,
+}
+
+const SMALL: usize = 32;
+
+/// [`weighted_log`] by size and count, since most groups are small.
+static WEIGHTED_LOGS: LazyLock<[[f64; SMALL]; SMALL]> = LazyLock::new(|| {
+    std::array::from_fn(|size| std::array::from_fn(|count| weighted_log(count as f64, size as f64)))
+});
+
+impl<T: Count> Distribution<'_, T> {
+    /// The conditional entropy of a table with `rows` rows.
+    pub fn entropy(self, rows: f64) -> f64 {
+        let logs = &*WEIGHTED_LOGS;
+        self.sum(|counts| {
+            let (size, _) = size_and_squares(counts);
+            let bits = match logs.get(size as usize).filter(|_| T::IS_WHOLE) {
+                Some(logs) => counts.iter().fold(0.0, |bits, count| bits - logs[count.place() % SMALL]),
+                None => counts.iter().fold(0.0, |bits, count| bits - weighted_log(count.real(), size)),
+            };
+            bits * (size / rows)
+        })
+    }
+
+    pub fn gini(self, rows: f64) -> f64 {
+        self.sum(|counts| {
+            let (size, squares) = size_and_squares(counts);
+            (1.0 - squares / (size * size).max(f64::MIN_POSITIVE)) * (size / rows)
+        })
+    }
+
+    /// The pairs of rows that share a group and differ in class.
+    pub fn conflicts(self) -> f64 {
+        let ordered = self.sum(|counts| {
+            let (size, squares) = size_and_squares(counts);
+            size * size - squares
+        });
+        ordered / 2.0
+    }
+
+    /// 1 for each group with at most one class.
+    pub fn purity(self) -> Vec<i8> {
+        self.each(|counts| i8::from(counts.iter().filter(|&&count| count > T::default()).count() <= 1))
+    }
+
+    /// For each mixed group a bit for each class in it, the first class highest.
+    pub fn mixture(self) -> Vec<i64> {
+        self.each(|counts| {
+            let bits = counts.iter().fold(0, |bits, &count| bits << 1 | i64::from(count > T::default()));
+            if bits & (bits - 1) == 0 { 0 } else { bits }
+        })
+    }
+
+    /// Adds in the order of the groups, so that rounding is scikit-rough's.
+    fn sum(self, term: impl Fn(&[T]) -> f64) -> f64 {
+        self.each(term).iter().fold(0.0, |sum, term| sum + term)
+    }
+
+    /// A width known to the compiler lets it work on several groups at once.
+    fn each<U>(self, of: impl Fn(&[T]) -> U) -> Vec<U> {
+        match self.classes {
+            0 => (0..self.groups).map(|_| of(&[])).collect(),
+            2 => self.cells.as_chunks::<2>().0.iter().map(|counts| of(counts)).collect(),
+            3 => self.cells.as_chunks::<3>().0.iter().map(|counts| of(counts)).collect(),
+            4 => self.cells.as_chunks::<4>().0.iter().map(|counts| of(counts)).collect(),
+            classes => self.cells.chunks_exact(classes).map(of).collect(),
+        }
+    }
+}
+
+#[inline(always)]
+fn weighted_log(count: f64, size: f64) -> f64 {
+    if count > 0.0 && count < size { count / size * (count / size).log2() } else { 0.0 }
+}
+
+#[inline(always)]
+fn size_and_squares<T: Count>(counts: &[T]) -> (f64, f64) {
+    let reals = counts.iter().map(|count| count.real());
+    reals.fold((-0.0, -0.0), |(size, squares), count| (size + count, squares + count * count))
+}
