@@ -7,7 +7,8 @@ import pandas as pd
 import polars as pl
 import pytest
 import roughrs as rr
-from roughrs.estimators import ReductSelector
+from roughrs.estimators import Discretizer, ReductSelector
+from sklearn.decomposition import PCA
 from sklearn.dummy import DummyClassifier
 from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LogisticRegression
@@ -65,7 +66,7 @@ def test_figures_match_a_loop_by_hand():
 
 
 def test_noise_gets_the_accuracy_of_chance_and_the_size_of_shuffled_classes():
-    X, y = np.random.default_rng(0).normal(size=(60, 600)), np.arange(60) % 2
+    X, y = np.random.default_rng(0).normal(size=(60, 300)), np.arange(60) % 2
     row = rr.compare(X, y, classifiers=KNeighborsClassifier()).iloc[0]
     assert row["accuracy"] < 0.68
     assert abs(row["size"] - row["shuffled_size"]) <= 1
@@ -110,6 +111,19 @@ def test_every_form_of_method():
     assert found["ReductSelector(n_reducts=4)"] > found["reduce"]
 
 
+def test_a_pipeline_chooses_by_the_names_that_come_out_of_it():
+    def by_hand(table):
+        frame = table.to_frame()
+        X, y = frame.iloc[:, :-1], frame.iloc[:, -1]
+        return rr.reduce(Discretizer().fit_transform(X, y), y)
+
+    methods = [make_pipeline(Discretizer(), ReductSelector()), by_hand]
+    for table in numbers(), (messy(), "class"):
+        found = timeless(rr.compare(table, methods, classifiers=TREE, cv=2, baselines=())).drop(columns="method")
+        assert found.iloc[0].equals(found.iloc[1])
+        assert found["size"][0] >= 1
+
+
 def test_only_the_seed_changes_the_figures():
     def run(**options):
         return timeless(rr.compare(numbers(), {"n_reducts": 2}, classifiers=TREE, cv=3, **options))
@@ -146,6 +160,8 @@ def test_weights_count_and_positions_are_those_of_the_data():
         ({"methods": "entropie"}, "`methods` cannot be 'entropie'"),
         ({"methods": [3]}, "`methods` cannot hold 3"),
         ({"methods": {"ignore": [0]}}, "`ignore` would change"),
+        ({"methods": {"tolerence": 0.1}}, "The options are .*tolerance"),
+        ({"methods": make_pipeline(PCA(2))}, "made the new columns 'pca0'"),
         ({"methods": []}, "`methods` is empty"),
         ({"classifiers": "forest"}, "`classifiers` cannot hold"),
         ({"cv": 1}, "`cv` must be at least 2"),

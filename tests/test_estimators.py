@@ -108,6 +108,8 @@ def test_rows_with_no_class_are_left_out():
     with pytest.warns(UserWarning, match="Left out 1 row"):
         classifier = RuleClassifier().fit(X, pd.Series([None, *(y[1:] == "lend") * 7], dtype="Int64"))
     assert classifier.classes_.tolist() == [0, 7]
+    with pytest.warns(UserWarning, match="Left out 1 row"):
+        assert RuleClassifier().fit(X, [np.nan, *y[1:]]).classes_.tolist() == ["decline", "lend"]
 
 
 @pytest.mark.parametrize(("classes", "positive"), [(2, None), (2, 0), (3, 1), (3, None)])

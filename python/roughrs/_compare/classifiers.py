@@ -38,23 +38,27 @@ def name_classifiers(classifiers: Any, seed: int) -> dict[Hashable, Any]:
 
 
 def score(classifier: Any, table: Table, fold: Fold, attributes: Sequence[int]) -> Score:
-    (train, test), codes, labels = fold, table._classes.columns.codes(0), _labels(table)
+    (train, test), codes, labels = fold, table._classes.columns.codes(0), labels_of(table)
     weights = np.ones(len(table)) if table.weights is None else table.weights
     sizes, rules = np.bincount(codes[train], weights[train]), math.nan
     if not attributes or np.count_nonzero(sizes) == 1:
         predicted = labels[sizes.argmax()]
     else:
         fitted = clone(classifier)
-        if (reader := _table_reader(fitted)) is None:
-            data = features(table, attributes, train)
-        else:
-            reader.set_params(identifiers="keep")  # The table has settled that.
-            data = _frame(table, attributes).iloc
+        data = input_for(fitted, table, attributes, train)
         fit(fitted, data[train], labels[codes[train]], None if table.weights is None else weights[train])
         predicted = fitted.predict(data[test])
         last = fitted[-1] if isinstance(fitted, Pipeline) else fitted
         rules = len(last.rules_) if hasattr(last, "rules_") else getattr(last, "get_n_leaves", lambda: math.nan)()
     return Score(float(np.average(predicted == labels[codes[test]], weights=weights[test])), rules)
+
+
+def input_for(estimator: Any, table: Table, attributes: Sequence[int], train: Array, *, one_each: bool = False) -> Any:
+    """The attributes in the form that the estimator needs, to be indexed by rows."""
+    if (reader := _table_reader(estimator)) is None:
+        return features(table, attributes, train, one_each=one_each)
+    reader.set_params(identifiers="keep")  # The table has settled that.
+    return _frame(table, attributes).iloc
 
 
 def fit(estimator: Any, X: Any, y: Array, weights: Array | None) -> Any:
@@ -80,7 +84,7 @@ def _table_reader(classifier: Any) -> Any:
     return _table_reader(classifier.estimator) if hasattr(classifier, "estimator") else None
 
 
-def _labels(table: Table) -> Array:
+def labels_of(table: Table) -> Array:
     """The classes themselves where scikit-learn takes them, since a classifier's options may name one."""
     types = set(map(type, table.classes))
     is_plain = types in ({str}, {bool}) or (types == {int} and np.array(table.classes).dtype.kind == "i")

@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.pipeline import Pipeline
 
 from roughrs import _core, _options
-from roughrs._compare.classifiers import fit
-from roughrs._compare.features import features
+from roughrs._compare.classifiers import fit, input_for, labels_of
 from roughrs._compare.naming import by_name, seeded
 from roughrs._measures import name_of
 from roughrs._models import Model
 from roughrs._relations import Relation
 from roughrs._result import Reduct
 from roughrs._table import Table
-from roughrs._words import quoted
+from roughrs._words import listed, quoted
 from roughrs.estimators import ReductSelector
 
 Method = Callable[[Table], list[int]]
@@ -53,13 +53,13 @@ def _method(given: Any, seed: int, n_jobs: int | None) -> Method:
                 raise ValueError(f"`{option}` would change the baselines' table too; pass a Table made with it")
         selector = seeded(given, seed).set_params(progress=False, n_jobs=given.n_jobs or n_jobs)
         return partial(_by_function, lambda table: [name for one in selector._search(table) for name in one.attributes])
-    if hasattr(given, "get_support"):
+    if isinstance(given, Pipeline) or (hasattr(given, "get_support") and not isinstance(given, type)):
         return partial(_by_selector, seeded(given, seed))
     if callable(given) and not isinstance(given, type):
         return partial(_by_function, given)
     raise TypeError(
         f"`methods` cannot hold {quoted(given)}; pass a measure's name, a relation, a model, a dict of options, "
-        "a selector or a function"
+        "a selector or a function. The options are " + ", ".join(ReductSelector().get_params())
     )
 
 
@@ -69,6 +69,11 @@ def _by_function(function: Callable[[Table], Any], table: Table) -> list[int]:
 
 
 def _by_selector(selector: Any, table: Table) -> list[int]:
-    numbers = features(table, range(len(table.attributes)), np.arange(len(table)), one_each=True)
-    fitted = fit(clone(selector), numbers, table._classes.columns.codes(0), table.weights)
-    return list(np.flatnonzero(fitted.get_support()).tolist())
+    selector, rows, places = clone(selector), np.arange(len(table)), range(len(table.attributes))
+    data = input_for(selector, table, places, rows, one_each=True)
+    fit(selector, data[rows], labels_of(table)[table._classes.columns.codes(0)], table.weights)
+    place_of = dict(zip(getattr(selector, "feature_names_in_", [f"x{i}" for i in places]), places, strict=True))
+    kept = selector.get_feature_names_out()
+    if made := [name for name in kept if name not in place_of]:
+        raise ValueError(f"`methods` must choose among the attributes, but one made the new columns {listed(made)}")
+    return sorted(place_of[name] for name in kept)

@@ -139,7 +139,7 @@ def _as_data(X: Any) -> Any:
     if isinstance(X, Mapping) or (isinstance(X, list) and X and isinstance(X[0], Mapping)):
         return pd.DataFrame(X)
     is_plain = isinstance(X, np.ndarray | list | tuple) or issparse(X)
-    if not is_plain and (hasattr(X, "columns") or not hasattr(X, "__array__")):
+    if not is_plain and (not hasattr(X, "__array__") or hasattr(X, "columns")):
         return X
     checked = check_array(X, dtype=None, accept_sparse=True, ensure_all_finite=False)
     if isinstance(X, list | tuple) and checked.dtype.kind == "U":
@@ -151,7 +151,10 @@ def as_vector(y: Any) -> Any:
     """A Series keeps its name and row labels, by which `Table` finds y among the columns, or in another order."""
     if is_instance(y, "pandas", "Series") or is_instance(y, "polars", "Series") or np.ma.isMaskedArray(y):
         return y
-    vector = column_or_1d(np.asarray(y), warn=True)
+    values = np.asarray(y)
+    if isinstance(y, list | tuple) and values.dtype.kind == "U":
+        values = np.array(y, dtype=object)  # Or NaN would become a class called "nan".
+    vector = column_or_1d(values, warn=True)
     return y.iloc[:, 0] if is_instance(y, "pandas", "DataFrame") else vector
 
 
