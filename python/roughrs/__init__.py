@@ -1,6 +1,7 @@
 """Rough sets with a Rust core: find the few attributes that decide as well as all of them."""
 
 from roughrs import dask as dask  # Not in __all__, where it would hide Dask itself.
+from roughrs import plot as plot
 from roughrs._batch import reduce_many, sweep
 from roughrs._bayes import BayesDecision, bayes_decision
 from roughrs._compare import compare

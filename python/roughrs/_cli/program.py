@@ -9,17 +9,19 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from roughrs import _core
-from roughrs._cli import batch, reduce, reducts, rules
+from roughrs._cli import batch, reduce, reducts, report, rules
 from roughrs._cli.output import error_message, tell
 
 # Each has `add_parser`, whose parser sets `run`, which may return an exit status.
-_COMMANDS = (reduce, reducts, rules, batch)
+_COMMANDS = (reduce, reducts, rules, report, batch)
 _BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 _EXAMPLES = """\
 examples:
   roughrs reduce loans.csv    find a few columns that decide as well as all of them
   roughrs reducts loans.csv   list every such set of columns
+  roughrs rules loans.csv     find if-then rules
+  roughrs report loans.csv    write a page in plain words, with pictures
   roughrs batch tables/       reduce every file in a folder
   roughrs reduce --help       show that command's options
 """
@@ -43,7 +45,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Python flushes once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
-    except (ValueError, TypeError, OSError) as error:
+    except (ValueError, TypeError, OSError, ImportError) as error:
         tell(f"roughrs: error: {error_message(error)}")
         return _BAD_INPUT
     return status
@@ -54,6 +56,8 @@ def _run(arguments: Sequence[str] | None) -> int:
         options = _parser().parse_args(arguments)
     except SystemExit as stop:
         return int(stop.code or 0)
+    if "as_typed" in options:
+        options.as_typed = sys.argv[1:] if arguments is None else arguments
     with warnings.catch_warnings():
         # The package's warnings are among the notes too.
         warnings.simplefilter("ignore", UserWarning)

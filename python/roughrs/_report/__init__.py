@@ -1,0 +1,1 @@
+"""One HTML page about a table, for a reader who is no programmer."""
