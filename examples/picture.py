@@ -9,10 +9,10 @@ table = rr.read_table(Path(__file__).with_name("loans.csv"))
 reduct = rr.reduce(table)
 
 figure = Figure(figsize=(10, 3.3), layout="constrained")
-left, right = figure.subplots(1, 2, width_ratios=[4, 5])
+left, right = figure.subplots(1, 2, width_ratios=[4, 5], gridspec_kw={"wspace": 0.08})
 rr.plot.steps(reduct, left)
 rr.plot.regions(rr.Space(table, attributes=["income", "credit_history"]), "approve", right)
-for ax, title in [(left, "Three of seven attributes settle every loan"), (right, "Two leave some approvals in doubt")]:
+for ax, title in [(left, "Three attributes settle every loan"), (right, "Two leave some approvals in doubt")]:
     ax.set_title(title, loc="left", pad=20)
     ax.spines[["top", "right"]].set_visible(False)
 figure.savefig("loans.png", dpi=90)

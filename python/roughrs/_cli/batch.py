@@ -80,6 +80,7 @@ def run(options: argparse.Namespace) -> int:
     )
     failed = skipped = 0
     with opened as journal:
+        tell(f"Found {counted(len(files), 'file')}.")
         jobs = (
             Job(file, partial(_reduce_file, options, file, journal.finished_digest(file)), _is_large(file))
             for file in files

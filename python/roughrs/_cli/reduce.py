@@ -39,7 +39,10 @@ def add_parser(commands: argparse._SubParsersAction[Any]) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
     parser.add_argument("--sample", type=int, metavar="N", help="choose on N rows first, then finish on all")
     parser.add_argument(
-        "--output", metavar="OUT", help="save the chosen columns and the decision as .csv, .tsv, .xlsx or .parquet"
+        "-o",
+        "--output",
+        metavar="OUT",
+        help="save the chosen columns and the decision as .csv, .tsv, .xlsx or .parquet",
     )
     table_options.add_to(parser)
     search_options.add_to(parser)

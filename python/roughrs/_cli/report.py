@@ -11,8 +11,8 @@ from typing import Any
 from roughrs._cli import search_options, table_options
 from roughrs._cli.output import tell_notes, with_flags
 from roughrs._extras import require
+from roughrs._files.writing import replacing
 from roughrs._reduction import reduce
-from roughrs._rules.saving import write_atomically
 from roughrs._words import printable, quoted
 
 _EXAMPLES = """\
@@ -56,7 +56,8 @@ def run(options: argparse.Namespace) -> None:
     tell_notes(note for note in result.notes if note not in table.notes)
     title = "the table" if is_piped else printable(Path(options.file).name)
     page = render(Findings(table, result, search), title, shlex.join(["roughrs", *options.as_typed]), with_flags)
-    write_atomically(path, page)
+    with replacing(Path(os.path.realpath(os.path.expanduser(path)))) as file:
+        file.write(page.encode())
     print(printable(f"Wrote {path}"))
 
 
@@ -65,7 +66,7 @@ def _check_output(path: str, read_from: str | int) -> None:
     target = Path(path).expanduser()
     if target.exists() and os.path.samestat(target.stat(), os.stat(read_from)):
         raise ValueError(f"`output` is {quoted(path)}, the file that is being read; name another")
-    if target.suffix.lower() not in (".html", ".htm") or target.is_dir():
+    if target.suffix.lower() not in (".html", ".htm") or (target.exists() and not target.is_file()):
         raise ValueError(f"`output` must be a file whose name ends in .html, which {quoted(path)} is not")
     if not target.parent.is_dir():
         raise ValueError(f"`output` is in a folder that does not exist, {quoted(str(target.parent))}; make it first")

@@ -129,6 +129,8 @@ def _apply(options: argparse.Namespace) -> None:
         rules = rules._renamed(lambda name: ColumnNumber(name) if isinstance(name, int) else name)
     layout = replace(layout, expects_header=schema.is_named)
     source = open_file(sys.stdin.buffer if options.file == "-" else options.file, layout)
+    size = f"{counted(source.rows, 'row')} and {counted(len(source.names), 'column')}"
+    tell(f"Table of {size}, for {counted(len(rules), 'saved rule')}")
     tell_notes(source.notes)
     if options.evaluate:
         return _evaluate(options, rules, source)

@@ -198,7 +198,7 @@ class Findings:
         if len(self.names) > _TRIAL_COLUMNS:
             raise Skipped(f"it would take long with more than {_TRIAL_COLUMNS:,} columns")
         table = self._sample(min(_TRIAL_ROWS, max(200, _TRIAL_CELLS // len(self.names))))
-        search = self.search | self.theory | {"exclude": (), "progress": False}
+        search: dict[str, Any] = self.search | self.theory | {"exclude": (), "progress": False}
         found = compare(
             table,
             {"reduct": lambda part: reduce(part, **search)},
@@ -210,7 +210,7 @@ class Findings:
         codes = table._classes.columns.codes(0)
         weights, sizes = np.bincount(codes, table.weights), dict(zip(table.classes, np.bincount(codes), strict=True))
         return {
-            **found.to_dict(),
+            **{str(name): figure for name, figure in found.items()},
             "rows": len(table),
             "guess": weights.max() / weights.sum(),
             "rare": [label for label in self.table.classes if sizes.get(label, 0) < FOLDS],

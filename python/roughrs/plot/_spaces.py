@@ -20,7 +20,6 @@ from roughrs.plot._text import column_label, label
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from matplotlib.axis import Axis
 
 MAX_MATRIX_ROWS = 3_000
 REGION_COLOURS = {"positive": BLUE, "boundary": ORANGE, "negative": GREY}
@@ -80,7 +79,7 @@ def regions(
     return ax
 
 
-def _places(table: Table, position: int, rows: Array, axis: Axis, random: np.random.Generator) -> Array:
+def _places(table: Table, position: int, rows: Array, axis: Any, random: np.random.Generator) -> Array:
     """Names the axis too. Equal values are spread out a little, or one point would hide the rest."""
     from matplotlib.ticker import MaxNLocator
 
