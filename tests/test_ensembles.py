@@ -198,3 +198,14 @@ def test_a_sample_keeps_the_scales_of_all_rows():
 def test_refusals_name_the_cause(function, options, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         function(*noisy(60), **options)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_cluster_gives_the_same_runs(client, method):
+    options = {"n": 11, "seed": 5, "method": method, "tolerance": 0.2, "relation": rr.Equivalence(), "exclude": 3}
+    assert rr.sample_reducts(*noisy(), **options, client=client) == rr.sample_reducts(*noisy(), **options)
+
+
+def test_a_refusal_on_a_cluster_reaches_the_caller(client):
+    with pytest.raises(ValueError, match="bireducts need"):
+        rr.sample_reducts(*noisy(), method="bireduct", relation=rr.Neighborhood(), client=client)

@@ -1,13 +1,19 @@
 """Many varied reducts of one table."""
 
+from contextlib import closing
+from copy import copy
+from functools import partial
 from typing import Any, Literal
 
+from roughrs import _options
+from roughrs._batch.crew import Crew, Job
 from roughrs._ensembles.permutation import PermutationTest, count
-from roughrs._ensembles.plan import make_plan, run_plan
+from roughrs._ensembles.plan import Plan, make_plan, run_plan
 from roughrs._measures import Measure
 from roughrs._models import Model
 from roughrs._options import Names
 from roughrs._problem import Problem
+from roughrs._progress import Progress
 from roughrs._relations import Relation
 from roughrs._result import Reduct
 from roughrs._table import UNSET
@@ -30,6 +36,7 @@ def sample_reducts(
     include: Names = (),
     exclude: Names = (),
     start: Literal["empty", "core"] = "empty",
+    client: Any = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
 ) -> list[Reduct]:
@@ -43,6 +50,7 @@ def sample_reducts(
             shuffles of itself. "bireduct" gives a `Bireduct`, which also names the rows that it decides.
         test: The settings of "daar". Given to "bireduct", it stops that search in the same way.
         seed: The same seed gives the same results, and a larger `n` only adds to them. None draws one.
+        client: A `distributed.Client` to share the runs out to. The results are the same.
 
     The other arguments are those of `reduce`.
     """
@@ -59,4 +67,25 @@ def sample_reducts(
         include=include,
         start=start,
     )
-    return run_plan(problem, measure, plan, n, progress=progress)
+    if client is None:
+        return run_plan(problem, measure, plan, n, progress=progress)
+
+    crew, lots = Crew(n_jobs, client), {}
+    # Each lot measures all attributes anew, so there are only enough to even out the work.
+    step = -(-n // (4 * crew.hands))
+    sizes = {first: min(step, n - first) for first in range(0, n, step)}
+    jobs = (Job(first, partial(_run_lot, measure, plan, size, first), False, size) for first, size in sizes.items())
+    with Progress(progress) as show, closing(crew.work(jobs, show, "finding reducts", n, problem)) as finished:
+        for first, lot in finished:
+            if isinstance(lot, Exception):
+                raise lot
+            lots[first] = lot
+    return [result for first in sizes for result in lots[first]]
+
+
+def _run_lot(
+    measure: Measure | None, plan: Plan, n: int, first: int, problem: Problem, n_jobs: int | None
+) -> list[Reduct]:
+    problem = copy(problem)
+    problem.threads = _options.threads(n_jobs)
+    return run_plan(problem, measure, plan, n, first)
