@@ -63,7 +63,7 @@ impl Problem<'_> {
             first_round[attribute] = loss;
         }
 
-        let terms = TermTable::new(self.table, &self.terms);
+        let terms = Few::terms(self.table, &self.terms);
         let (numbers, done) = (Vec::from_iter(ensemble.runs.clone()), AtomicUsize::new(0));
         let mut runs = Vec::with_capacity(numbers.len());
         self.runtime.report("finding reducts", 0, Some(numbers.len()));

@@ -19,6 +19,9 @@ use crate::table::{Table, with_codes};
 const ALONE: usize = 4;
 /// Counting every combination of values pays while there are up to this many for each row.
 const CELLS_PER_ROW: usize = 8;
+/// Strips and dense counts work on one thread, and keep counts of every class of a block.
+const MAX_ROWS: usize = 1_000_000;
+const MAX_CLASSES: usize = 1024;
 
 pub struct Few<'a> {
     table: &'a Table,
@@ -40,6 +43,12 @@ impl<'a> Few<'a> {
         terms: Option<&'a TermTable>,
     ) -> Self {
         Self { table, loss, runtime, general, pending: None, terms, strip: Strip::default() }
+    }
+
+    /// What all runs on `table` share, if their counts can be looked up.
+    pub fn terms(table: &Table, loss: &dyn Loss) -> Option<TermTable> {
+        let fits = table.rows() <= MAX_ROWS && table.decision.class_count <= MAX_CLASSES;
+        fits.then(|| TermTable::new(loss, table.weights(), SMALL))?
     }
 
     fn catch_up(&mut self) -> Result<()> {

@@ -2,30 +2,23 @@
 
 use super::counts::{Cells, Loss, Needs};
 use super::tally::{LANES, Tallies, Tally};
-use crate::table::Table;
+use crate::table::Weights;
 
 /// Granules of fewer rows are small.
 pub const SMALL: usize = LANES;
-/// Those who look terms up work on one thread, and keep counts of every class of a block.
-const MAX_ROWS: usize = 1_000_000;
-const MAX_CLASSES: usize = 1024;
 
 /// A square whose two triangles hold the terms of one row, and of all the rows of a class.
 pub struct TermTable(Box<[Tally; SMALL * SMALL]>);
 
 impl TermTable {
-    /// Nothing unless a term hangs only on two counts of rows.
-    pub fn new(table: &Table, loss: &dyn Loss) -> Option<Self> {
+    /// Of granules of fewer than `rows` rows, at most [`SMALL`]. Nothing unless two counts of rows settle a term.
+    pub fn new(loss: &dyn Loss, weights: &Weights, rows: usize) -> Option<Self> {
         let demands = loss.demands();
-        let fits = table.weights().common_mass().is_some()
-            && table.rows() <= MAX_ROWS
-            && table.decision.class_count <= MAX_CLASSES
-            && demands.needs != Needs::EveryClass
-            && demands.stakes.is_none()
-            && demands.skips_pure;
+        let fits =
+            weights.common_mass().is_some() && demands.needs != Needs::EveryClass && demands.stakes.is_none();
         fits.then(|| {
             let mut terms = Box::new([Tally::default(); SMALL * SMALL]);
-            for (size, whole_class) in (2..SMALL).flat_map(|size| [(size, false), (size, true)]) {
+            for (size, whole_class) in (2..rows).flat_map(|size| [(size, false), (size, true)]) {
                 let (mut cells, mut sums) = (Cells::default(), Tallies::default());
                 for own in 1..size {
                     cells.rows[own] = if whole_class { own as f64 } else { 1.0 };

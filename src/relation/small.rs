@@ -3,9 +3,10 @@
 use fearless_simd::{dispatch, prelude::*, u8x64};
 use fearless_simd_macros::simd;
 
-use super::counts::{Cells, Loss, Needs};
+use super::counts::Loss;
+use super::lookup::TermTable;
 use super::partition::{Block, span};
-use super::tally::{LANES, Tallies, Tally};
+use super::tally::{LANES, Tally};
 use super::tiles::Tile;
 use crate::runtime::{Result, Runtime};
 use crate::table::{Member, Weights};
@@ -13,25 +14,11 @@ use crate::table::{Member, Weights};
 /// Small blocks have fewer rows than this.
 const ROWS: usize = 32;
 
-/// The term of the rows of one class in a granule, by their number and then by the granule's size.
-pub struct SmallTerms(Box<[[Tally; ROWS]; ROWS]>);
+pub struct SmallTerms(TermTable);
 
 impl SmallTerms {
-    /// None unless those two numbers settle a term.
     pub fn new(loss: &dyn Loss, weights: &Weights) -> Option<Self> {
-        let demands = loss.demands();
-        if weights.common_mass().is_none() || demands.stakes.is_some() || demands.needs == Needs::EveryClass {
-            return None;
-        }
-        let (mut terms, mut cells) = (Box::new([[Tally::default(); ROWS]; ROWS]), Cells::default());
-        cells.counts[1] = std::array::from_fn(|others| others as f64);
-        for (own, by_size) in terms.iter_mut().enumerate().skip(1) {
-            (cells.rows, cells.counts[0]) = ([own as f64; LANES], [own as f64; LANES]);
-            let mut tallies = Tallies::default();
-            loss.add_cells(&cells, ROWS - own, &mut tallies);
-            by_size[own..].iter_mut().enumerate().for_each(|(others, term)| *term = tallies.lane(others));
-        }
-        Some(Self(terms))
+        TermTable::new(loss, weights, ROWS).map(Self)
     }
 
     pub fn covers(block: &Block) -> bool {
@@ -56,7 +43,7 @@ impl SmallTerms {
     fn add<S: Simd>(&self, own: u8x64<S>, size: u8x64<S>, sums: &mut [Tally]) {
         let (own, size) = (own.to_array(), size.to_array());
         for lane in 0..sums.len().min(LANES) {
-            sums[lane] = sums[lane] + self.0[usize::from(own[lane]) % ROWS][usize::from(size[lane]) % ROWS];
+            sums[lane] = sums[lane] + self.0.at(TermTable::of_class(own[lane].into(), size[lane].into()));
         }
     }
 }

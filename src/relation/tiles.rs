@@ -234,8 +234,8 @@ impl Output<'_> {
         let stake = self.demands.stake(class);
         for lane in 0..LANES {
             let (rows, own, other) = cell(lane);
-            self.cells.rows[lane] = rows as f64 * stake;
-            (self.cells.counts[0][lane], self.cells.counts[1][lane]) = (own as f64, other as f64);
+            self.cells.rows[lane] = to_float(rows) * stake;
+            (self.cells.counts[0][lane], self.cells.counts[1][lane]) = (to_float(own), to_float(other));
         }
         self.loss.add_cells(&self.cells, self.lanes, &mut self.sums[0]);
     }
@@ -405,6 +405,15 @@ fn score_every_class<S: Simd>(simd: S, scoring: &mut Scoring, block: &[Member]) 
 #[inline(always)]
 fn to_floats(masses: &Masses, lanes: &mut Lanes) {
     for lane in 0..LANES {
-        lanes[lane] = masses[lane] as f64;
+        lanes[lane] = to_float(masses[lane]);
     }
+}
+
+/// `mass as f64`, for which only AVX-512 has a vector instruction. Each half is set into the bits of a float.
+#[inline(always)]
+fn to_float(mass: i64) -> f64 {
+    const LOW: f64 = (1u64 << 52) as f64;
+    const HIGH: f64 = (1u128 << 84) as f64;
+    let (high, low) = (mass as u64 >> 32, mass as u64 & 0xffff_ffff);
+    (f64::from_bits(HIGH.to_bits() | high) - (HIGH + LOW)) + f64::from_bits(LOW.to_bits() | low)
 }
