@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from roughrs._files.delimited import DelimitedSource
+from roughrs._files.packed import check_zip
 from roughrs._files.source import ReadOptions, damaged
 from roughrs._table.cells import Labels, objects
 from roughrs._words import listed, quoted
@@ -20,6 +21,8 @@ class ExcelSource(DelimitedSource):
 
     def __init__(self, content: bytes, options: ReadOptions, notes: list[str]) -> None:
         with damaged("an Excel workbook"):
+            if content.startswith(b"PK"):
+                check_zip(content)
             name, others, self._cells = _open_sheet(content, options.sheet)
         if name is None:
             raise ValueError(f"`sheet` cannot be {quoted(options.sheet)}; the workbook has {listed(others, 20)}")

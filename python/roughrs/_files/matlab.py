@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from roughrs._extras import require
+from roughrs._files import matlab_check
 from roughrs._files.source import FileSource, ReadOptions, damaged
 from roughrs._table.cells import Array, Labels, objects, of_numpy
 from roughrs._table.sources import MAX_SPARSE_CELLS
@@ -54,6 +55,7 @@ class MatlabSource(FileSource):
 
 
 def _load(content: bytes) -> Iterator[tuple[str, Array]]:
+    matlab_check.check(content)
     for name, value in require("scipy.io", "matlab", _FEATURE).loadmat(io.BytesIO(content)).items():
         if not name.startswith("__"):
             yield from _matrices(name, value)
@@ -82,6 +84,9 @@ def _is_one_value(cell: Any) -> bool:
 
 def _dense(matrix: Any) -> Any:
     matrix.tocsc().check_format()
+    # That check passes over a matrix that claims to be empty.
+    if (np.diff(matrix.tocsc().indptr) < 0).any():
+        raise ValueError("the columns of a sparse matrix are out of order")
     if matrix.shape[0] * matrix.shape[1] > MAX_SPARSE_CELLS // 8:
         raise ValueError(f"with its zeros, a sparse matrix in it has over {MAX_SPARSE_CELLS // 8:,} cells, the limit")
     return matrix.toarray()

@@ -1,6 +1,5 @@
 """Opening a file, choosing the reader for its format, and making the table."""
 
-import gzip
 import os
 from pathlib import Path
 from typing import IO, Any, Literal
@@ -11,6 +10,7 @@ from roughrs._files.declared import DeclaredSource
 from roughrs._files.delimited import DelimitedSource
 from roughrs._files.excel import ExcelSource
 from roughrs._files.matlab import MatlabSource
+from roughrs._files.packed import gunzip
 from roughrs._files.parquet import ParquetSource
 from roughrs._files.source import FileSource, ReadOptions, damaged
 from roughrs._files.text import to_utf8
@@ -86,7 +86,7 @@ def open_file(file: File, options: ReadOptions) -> FileSource:
     if isinstance(content, bytes):
         if content.startswith(b"\x1f\x8b"):
             with damaged("a gzip file"):
-                content = gzip.decompress(content)
+                content = gunzip(content)
         if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             _allow_only(options, "a workbook", "header", "decimal", "skip_rows", "sheet")
             return ExcelSource(content, options, notes)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from roughrs import _options
+from roughrs._files.packed import TooLarge
 from roughrs._table.cells import BOOLEAN, Array, Cells, Labels, Numbers
 from roughrs._table.sources import Source, unique_names
 from roughrs._words import printable, quoted
@@ -59,7 +60,7 @@ def damaged(what: str) -> Iterator[None]:
     """Around a library's reader, which may fail on a damaged file with any error, a Rust panic too."""
     try:
         yield
-    except (KeyboardInterrupt, SystemExit, ImportError):
+    except (KeyboardInterrupt, SystemExit, ImportError, TooLarge):
         raise
     except BaseException as error:
         cause = printable(error)[:200] or type(error).__name__
