@@ -179,3 +179,12 @@ def test_a_closed_pipe_ends_quietly():
         done = process("-m", "roughrs", "reduce", LOANS, stdout=closed)
     assert done.returncode == 141
     assert b"Error" not in done.stderr
+
+
+def test_a_sample_is_chosen_on_first(result, run):
+    found = result(LOANS, "--sample", "20")
+    assert (found["steps"][0]["action"], found["rows"]) == ("sample", 60)
+    assert rr.is_reduct(rr.read_table(LOANS), attributes=found["attributes"])
+    status, _, err = run(LOANS, "--sample", "0")
+    assert status == 2
+    assert "--sample must be at least 1" in err

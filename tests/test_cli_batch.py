@@ -3,10 +3,12 @@
 import json
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 from roughrs._cli import main
+from test_formats import NAMES, ROWS, WRITERS
 
 XOR = "a,b,c,class\n0,0,1,x\n0,1,1,y\n1,0,1,y\n1,1,1,x\n"
 OUT = Path("in/out.txt")
@@ -89,7 +91,14 @@ def test_another_file_is_never_touched(content):
 
 @pytest.mark.parametrize(
     "options",
-    [["--tolerance", "7"], ["--radius", "a=far"], ["--encoding", "x"], ["--jobs", "0"], ["--pattern", "*.no"]],
+    [
+        ["--tolerance", "7"],
+        ["--radius", "a=far"],
+        ["--encoding", "x"],
+        ["--jobs", "0"],
+        ["--sample", "0"],
+        ["--pattern", "*.no"],
+    ],
 )
 def test_a_bad_option_stops_it_at_once(options, capsys):
     assert batch(*options) == 2
@@ -103,3 +112,42 @@ def test_redirected_output_is_no_input_and_progress_shows():
         ran = subprocess.run(command, stdout=out, stderr=subprocess.PIPE, text=True, check=True, timeout=60)
     assert len(lines()) == 2
     assert "starting" in ran.stderr
+
+
+def test_a_sample_applies_to_each_file():
+    assert batch("--sample", "3") == 0
+    assert {line["steps"][0]["action"] for line in lines()} == {"sample"}
+
+
+def test_a_folder_gives_every_format():
+    endings = {
+        "keel": "dat",
+        "rses": "tab",
+        "rseslib": "rses",
+        "lers": "d",
+        "sparse_arff": "arff",
+        "utf-16": "arff",
+        "gzip": "gz",
+    }
+    Path("formats").mkdir()
+    for form, write in WRITERS.items():
+        content = write(NAMES, ROWS)
+        content = content.encode() if isinstance(content, str) else content
+        Path("formats", f"{form}.{endings.get(form, form)}").write_bytes(content)
+    Path("formats/~$open.xlsx").write_bytes(b"\0")
+    assert main(["batch", "formats", "-o", str(OUT)]) == 0
+    assert len(lines()) == len(WRITERS)
+
+
+def test_it_resumes_after_being_killed(capsys):
+    for i in range(300):
+        Path(f"in/{i}.csv").write_text(XOR)
+    with subprocess.Popen([sys.executable, "-m", "roughrs", "batch", "in", "-o", str(OUT), "--jobs", "1"]) as process:
+        while process.poll() is None and not (OUT.exists() and b"\n" in OUT.read_bytes()):
+            time.sleep(0.001)
+        process.kill()
+    whole_lines = OUT.read_bytes().rpartition(b"\n")[0]
+    assert batch() == 0
+    assert f"{len(whole_lines.splitlines())} done before" in capsys.readouterr().err
+    assert OUT.read_bytes().startswith(whole_lines)
+    assert len(lines()) == len({line["file"] for line in lines()}) == 302

@@ -39,8 +39,8 @@ def test_selector_keeps_the_reduct_with_its_names_and_types(convert):
 
 
 def test_selector_has_every_option_of_reduce_and_the_classifier_of_induce_rules():
-    assert set(rr.reduce.__kwdefaults__) <= set(ReductSelector().get_params())
-    assert set(rr.induce_rules.__kwdefaults__) <= set(RuleClassifier().get_params())
+    assert set(rr.reduce.__wrapped__.__kwdefaults__) <= set(ReductSelector().get_params())
+    assert set(rr.induce_rules.__wrapped__.__kwdefaults__) <= set(RuleClassifier().get_params())
 
 
 def test_union_of_reducts_grows_from_the_first():

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from roughrs import _core, _options
 from roughrs._measures import Measure
 from roughrs._models import Model
-from roughrs._options import Names
+from roughrs._options import Names, points_to_table
 from roughrs._problem import Problem
 from roughrs._progress import Progress
 from roughrs._relations import Relation
@@ -27,12 +27,15 @@ _PAST_LIMIT = {
 
 
 class Subsets(list[tuple[Hashable, ...]]):
-    """A list of tuples of attributes. A long one prints its start and its length."""
+    """A list of tuples of attributes. A long one prints its start and its length, and any prints its notes."""
 
     notes: tuple[str, ...] = ()
     """What was left out of the table, or decided about it."""
 
     def __repr__(self) -> str:
+        return "\n".join([self._listing(), *(f"Note: {note}" for note in self.notes)])
+
+    def _listing(self) -> str:
         if len(self) <= _MOST_PRINTED:
             return super().__repr__()
         shown = "".join(f"{subset!r},\n " for subset in self[:_MOST_PRINTED])
@@ -80,6 +83,7 @@ def list_subsets(
     return subsets
 
 
+@points_to_table
 def all_reducts(
     data: Any,
     decision: Any = UNSET,
@@ -109,6 +113,7 @@ def all_reducts(
     return list_subsets(problem, "all", measure, include, max_size, limit, progress)
 
 
+@points_to_table
 def shortest_reducts(
     data: Any,
     decision: Any = UNSET,
@@ -128,6 +133,7 @@ def shortest_reducts(
     return list_subsets(problem, "shortest", measure, include, max_size, limit, progress)
 
 
+@points_to_table
 def discernibility(
     data: Any,
     decision: Any = UNSET,

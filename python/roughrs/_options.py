@@ -3,10 +3,10 @@
 import difflib
 import math
 import os
-from collections.abc import Collection, Hashable, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from functools import cached_property, wraps
 from numbers import Integral, Real
-from typing import cast
+from typing import ParamSpec, TypeVar, cast
 
 import numpy as np
 
@@ -14,6 +14,9 @@ from roughrs._words import listed, quoted
 
 Names = Hashable | Iterable[Hashable]
 """One column name, or several."""
+_OF_TABLE = ("categorical", "numeric", "ignore", "weights", "missing_values", "identifiers")
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
 
 
 def choice(option: str, value: object, allowed: Collection[str]) -> str:
@@ -51,6 +54,22 @@ def threads(n_jobs: int | None) -> int:
     return min(whole_number("n_jobs", n_jobs, 1), 4 * (os.cpu_count() or 1))
 
 
+def points_to_table(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """Notes and errors suggest options of `Table`, so users try them on the function that they called."""
+
+    @wraps(function)
+    def checked(*arguments: _Arguments.args, **options: _Arguments.kwargs) -> _Result:
+        for option in options:
+            if option in _OF_TABLE:
+                raise TypeError(
+                    f"`{option}` is an option of the table; pass Table(data, decision, {option}=...) "
+                    f"or read_table(file, {option}=...) as the data"
+                )
+        return function(*arguments, **options)
+
+    return checked
+
+
 class Lookup:
     """Finds columns by name. `absent` says why a name that users may expect is not among them."""
 
@@ -76,8 +95,13 @@ class Lookup:
             return self._positions[name]
         if name in Lookup(list(self.absent)):
             raise ValueError(f"`{option}` names {quoted(name)}, which {self.absent[name]}")
+        if isinstance(name, bool | np.bool_):
+            raise ValueError(f"`{option}` names {name}, which is not a column. Pass names, not a mask")
+        if isinstance(getattr(name, "attributes", None), tuple):
+            raise TypeError(f"`{option}` takes names of columns, not a {type(name).__name__}; pass its `attributes`")
         spelled = {str(own): own for own in self.names}
-        close = difflib.get_close_matches(str(name), spelled, n=1)
+        # A number that is spelled nearly alike, such as 1 for -1, is no better a guess than any other.
+        close = difflib.get_close_matches(str(name), spelled, n=1, cutoff=1 if isinstance(name, Real) else 0.6)
         hint = f"Did you mean {quoted(spelled[close[0]])}?" if close else f"There are {listed(self.names)}"
         raise ValueError(f"`{option}` names {quoted(name)}, which is not a column. {hint}")
 

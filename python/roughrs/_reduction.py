@@ -13,7 +13,7 @@ import numpy as np
 from roughrs import _options
 from roughrs._measures import Measure
 from roughrs._models import Model
-from roughrs._options import Names
+from roughrs._options import Names, points_to_table
 from roughrs._problem import Problem
 from roughrs._progress import Progress
 from roughrs._relations import Relation
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+@points_to_table
 def reduce(
     data: Any,
     decision: Any = UNSET,
@@ -71,6 +72,7 @@ def reduce(
     return describe(problem, measure, outcome, tolerance)
 
 
+@points_to_table
 def evaluate(
     data: Any,
     decision: Any = UNSET,
@@ -94,6 +96,7 @@ def evaluate(
         )
 
 
+@points_to_table
 def significance(
     data: Any,
     decision: Any = UNSET,
@@ -123,6 +126,7 @@ def significance(
     return pd.DataFrame(columns, index=pd.Index(list(names), name="attribute", tupleize_cols=False))
 
 
+@points_to_table
 def core(
     data: Any,
     decision: Any = UNSET,
@@ -140,6 +144,7 @@ def core(
         return tuple(problem.attributes.names[position] for position in problem.core(measure).core(show))
 
 
+@points_to_table
 def is_reduct(
     data: Any,
     decision: Any = UNSET,

@@ -29,6 +29,7 @@ from roughrs._files import read_table
 from roughrs._progress import Progress
 from roughrs._reduction import reduce
 from roughrs._result import Reduct
+from roughrs._result_list import Results
 from roughrs._table import UNSET, Table
 from roughrs._words import counted, quoted, warn
 
@@ -64,6 +65,8 @@ def reduce_many(
     is_one_table = isinstance(tables, _PATH) or hasattr(tables, "columns") or getattr(tables, "ndim", 0) == 2
     if is_one_table or isinstance(tables, Mapping) or not isinstance(tables, Iterable):
         way_out = "pass its `values()`" if isinstance(tables, Mapping) else "put a single one in a list"
+        if hasattr(type(tables), "get_group"):
+            way_out = "pass `(group for _, group in tables)`"
         raise TypeError(f"`tables` must be a list or other iterable of tables, not {type(tables).__name__}; {way_out}")
     refuse_unknown(options, [*OF_SEARCH, *OF_TABLE, *OF_FILE])
     recipe = _Recipe(reusable(options))
@@ -86,7 +89,7 @@ def reduce_many(
                         answers.update(enumerate([found] if isinstance(found, Exception) else found, start))
 
         gather(jobs, total)
-    return [answers[place] for place in range(len(answers))]
+    return Results(answers[place] for place in range(len(answers)))
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ import numpy as np
 
 from roughrs._batch.crew import LARGE_CELLS, Crew, Job, attempt
 from roughrs._batch.options import OF_SEARCH, among, check_search, refuse_unknown, reusable
-from roughrs._options import Lookup
+from roughrs._options import Lookup, points_to_table
 from roughrs._problem import Problem
 from roughrs._progress import Progress
 from roughrs._reduction import reduce
@@ -41,6 +41,7 @@ _FINDINGS = {
 }
 
 
+@points_to_table
 def sweep(
     data: Any,
     decision: Any = UNSET,

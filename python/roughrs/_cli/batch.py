@@ -26,20 +26,10 @@ from roughrs._progress import Progress
 from roughrs._reduction import reduce
 from roughrs._words import counted, quoted
 
-_PATTERNS = [
-    "*.csv",
-    "*.tsv",
-    "*.tab",
-    "*.txt",
-    "*.data",
-    "*.dat",
-    "*.arff",
-    "*.xlsx",
-    "*.xls",
-    "*.parquet",
-    "*.mat",
-    "*.gz",
-]
+_ENDINGS = "csv tsv psv txt data dat tab arff keel rses lers d xlsx xlsm xlsb xls ods parquet parq pq mat gz"
+_PATTERNS = [f"*.{ending}" for ending in _ENDINGS.split()]
+_HIDDEN = (".", "~$")
+"""The latter marks the lock file of a workbook that is open in Excel."""
 _NO_BEARING_ON_RESULTS = ("paths", "output", "pattern", "jobs", "progress", "run")
 _SOME_FAILED = 1
 
@@ -65,10 +55,11 @@ def add_parser(commands: argparse._SubParsersAction[Any]) -> None:
         "--pattern",
         action="append",
         metavar="GLOB",
-        help=f"files to take from folders (default: {' '.join(_PATTERNS)})",
+        help=f"files to take from folders (default: those that end in {', '.join(_ENDINGS.split())})",
     )
     table_options.add_reading_to(parser)
     search_options.add_to(parser)
+    parser.add_argument("--sample", type=int, metavar="N", help="choose on N rows first, then finish on all")
     parser.set_defaults(run=run)
 
 
@@ -107,7 +98,7 @@ def _check(options: argparse.Namespace) -> None:
     general = argparse.Namespace(**vars(options) | {"include": [], "exclude": [], "positive": None})
     general.radius = options.radius and [text.rpartition("=")[2] for text in options.radius]
     table = trial_table()
-    check_search(search_options.keywords(general, table, Columns(table.attributes)))
+    check_search(search_options.keywords(general, table, Columns(table.attributes)) | {"sample": options.sample})
     check_reading(vars(table_options.layout(options, None)))
 
 
@@ -139,7 +130,7 @@ def _in_folder(path: str, patterns: list[str]) -> Iterator[str]:
     unreadable, passed_over = list[OSError](), 0
     for folder, folders, names in os.walk(path, onerror=unreadable.append):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        for name in sorted(name for name in names if not name.startswith(".")):
+        for name in sorted(name for name in names if not name.startswith(_HIDDEN)):
             if any(fnmatch.fnmatchcase(name.lower(), pattern.lower()) for pattern in patterns):
                 yield os.path.join(folder, name)
             else:
@@ -167,7 +158,7 @@ def _reduce_file(
     def result() -> dict[str, Any]:
         table, columns = table_options.load(options, file, n_jobs)
         keywords = search_options.keywords(options, table, columns)
-        keywords.update(n_jobs=n_jobs, progress=False)
+        keywords.update(sample=options.sample, n_jobs=n_jobs, progress=False)
         return fields_of(reduce(table, **keywords))
 
     return digest, None if digest == finished_digest else attempt(result)

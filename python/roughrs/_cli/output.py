@@ -12,7 +12,7 @@ from roughrs._words import printable
 
 _SAME_AS_FLAG = (
     "categorical decimal decision delimiter encoding exclude ignore include limit max_size measure metric missing "
-    "missing_values numeric output radius relation scale sheet skip_rows start tolerance variables weights"
+    "missing_values numeric output radius relation sample scale sheet skip_rows start tolerance variables weights"
     " max_conditions method min_confidence min_support prune"
     " alpha beta combine discrete implicator losses model positive similarity tnorm true_accept true_reject"
 ).split()

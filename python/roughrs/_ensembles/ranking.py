@@ -11,7 +11,7 @@ from roughrs._ensembles.permutation import PermutationTest, count
 from roughrs._ensembles.plan import make_plan
 from roughrs._measures import Measure, as_loss_function
 from roughrs._models import Model
-from roughrs._options import Names
+from roughrs._options import Names, points_to_table
 from roughrs._problem import Problem
 from roughrs._progress import Progress
 from roughrs._relations import Relation
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+@points_to_table
 def rank(
     data: Any,
     decision: Any = UNSET,

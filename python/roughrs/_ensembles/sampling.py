@@ -11,14 +11,16 @@ from roughrs._ensembles.permutation import PermutationTest, count
 from roughrs._ensembles.plan import Plan, make_plan, run_plan
 from roughrs._measures import Measure
 from roughrs._models import Model
-from roughrs._options import Names
+from roughrs._options import Names, points_to_table
 from roughrs._problem import Problem
 from roughrs._progress import Progress
 from roughrs._relations import Relation
 from roughrs._result import Reduct
+from roughrs._result_list import Results
 from roughrs._table import UNSET
 
 
+@points_to_table
 def sample_reducts(
     data: Any,
     decision: Any = UNSET,
@@ -68,7 +70,7 @@ def sample_reducts(
         start=start,
     )
     if client is None:
-        return run_plan(problem, measure, plan, n, progress=progress)
+        return Results(run_plan(problem, measure, plan, n, progress=progress))
 
     crew, lots = Crew(n_jobs, client), {}
     # Each lot measures all attributes anew, so there are only enough to even out the work.
@@ -80,7 +82,7 @@ def sample_reducts(
             if isinstance(lot, Exception):
                 raise lot
             lots[first] = lot
-    return [result for first in sizes for result in lots[first]]
+    return Results(result for first in sizes for result in lots[first])
 
 
 def _run_lot(

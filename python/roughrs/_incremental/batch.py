@@ -30,6 +30,8 @@ class Batch(NamedTuple):
     weights: Array | None
     kept: Array
     """Marks the rows that have a class and some weight. Only those are in `codes` and `weights`."""
+    signs: dict[Hashable, str]
+    """As in `Origin`, now that these rows have been read too."""
 
 
 def open_rows(data: Any) -> Source:
@@ -70,12 +72,12 @@ def read_rows(history: History, source: Source, decision: Any, weights: Any, thr
     if read is not None:
         kept[kept], read = read > 0, read[read > 0]
     narrow = codes.astype(np.min_scalar_type(codes.max(initial=0)))
-    return Batch(narrow if kept.all() else narrow[:, kept], read, kept)
+    return Batch(narrow if kept.all() else narrow[:, kept], read, kept, interpreter.signs())
 
 
 def _interpreter(table: Table, source: Source) -> Interpreter:
-    origin = table._origin
-    return Interpreter(origin.missing, origin.decimal, False, partial(describe_row, index=source.index, lines=None))
+    origin, row_name = table._origin, partial(describe_row, index=source.index, lines=None)
+    return Interpreter(origin.missing, origin.decimal, False, row_name, settled_signs=origin.signs)
 
 
 def _numbers(column: Column, cells: Cells, interpreter: Interpreter) -> Numbers:
@@ -174,7 +176,7 @@ def with_attributes(table: Table, data: Any, categorical: Names, numeric: Names,
         np.concatenate([old.kinds, new.kinds]),
         np.concatenate([old.fractions, new.fractions]),
     )
-    wider._origin = origin._replace(names=[*origin.names, *source.names])
+    wider._origin = origin._replace(names=[*origin.names, *source.names], signs=interpreter.signs())
     wider._width, wider.notes = len(wider._origin.names), tuple(notes)
     wider._absent = table._absent | dict.fromkeys(left_out, IS_IDENTIFIER)
     return wider

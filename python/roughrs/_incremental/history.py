@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -50,8 +50,17 @@ class History:
     @staticmethod
     def starting_at(table: Table, columns: tuple[Column, ...]) -> History:
         levels = (encoded.levels(i) for encoded, i in encoded_columns(table))
-        vocabularies = [Vocabulary(*each, table._origin.is_file) for each in zip(columns, levels, strict=True)]
+        origin = table._origin
+        vocabularies = [Vocabulary(*each, origin.is_file, origin.decimal) for each in zip(columns, levels, strict=True)]
         return History(table, columns, vocabularies, [], 0, 0, len(table))
+
+    def knowing(self, signs: dict[Hashable, str]) -> History:
+        """With these decimal signs for the rows to come."""
+        if signs == self.first._origin.signs:
+            return self
+        first = uncached(self.first)
+        first._origin = first._origin._replace(signs=signs)
+        return replace(self, first=first)
 
     def after(self, change: Change) -> History:
         self.log[self.length :] = [change]

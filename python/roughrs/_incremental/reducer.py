@@ -18,7 +18,7 @@ from roughrs._incremental.shortcut import Shortcut
 from roughrs._incremental.vocabulary import Column
 from roughrs._measures import Measure
 from roughrs._models import Model
-from roughrs._options import Names
+from roughrs._options import Names, points_to_table
 from roughrs._problem import Problem
 from roughrs._progress import Progress
 from roughrs._relations import Equivalence
@@ -98,6 +98,7 @@ class IncrementalReducer:
 
     _state: _State
 
+    @points_to_table
     def __init__(
         self,
         data: Any,
@@ -125,7 +126,7 @@ class IncrementalReducer:
         self._search = _Search(model, measure, tolerance, included, tuple(problem.excluded), n_jobs, progress)
         self._shortcut: Shortcut | None = None
         given = table._given_rows if table._index is None else number_after(table._index)
-        self._restart(table, _columns_of(table), (), given)
+        self._restart(table, _columns_of(table, table._origin.is_file), (), given)
 
     @property
     def reduct(self) -> Reduct:
@@ -167,9 +168,9 @@ class IncrementalReducer:
                     f"the table has a row labelled {listed(labels[taken])} already; give new rows other labels, "
                     "or change the old ones with `update_rows`"
                 )
-        codes, read, kept = read_rows(state.history, source, decision, weights, state.problem.threads)
+        codes, read, kept, signs = read_rows(state.history, source, decision, weights, state.problem.threads)
         change = Change(codes, read, labels if kept.all() else labels[kept], NO_ROWS, labels[:0])
-        return self._apply(change, max(state.next_number, number_after(labels)))
+        return self._apply(change, max(state.next_number, number_after(labels)), signs)
 
     def remove_rows(self, labels: Any) -> Reduct:
         """Removes the rows with these labels, or the one with this label."""
@@ -192,23 +193,24 @@ class IncrementalReducer:
             return state.reduct
         rows, labels = state.finder.existing(state.history, source.index.copy(deep=True))
         check_distinct(labels)
-        codes, read, kept = read_rows(state.history, source, decision, weights, state.problem.threads)
-        return self._apply(Change(codes, read, labels[kept], rows, labels, rows[kept]), state.next_number)
+        codes, read, kept, signs = read_rows(state.history, source, decision, weights, state.problem.threads)
+        return self._apply(Change(codes, read, labels[kept], rows, labels, rows[kept]), state.next_number, signs)
 
     def add_attributes(self, data: Any, *, categorical: Names = (), numeric: Names = ()) -> Reduct:
         """Adds columns, whose rows are paired with the table's by label, or if they have none, by position."""
         state = self._state
         table = with_attributes(self._table(), data, categorical, numeric, state.problem.threads)
         old, width = state.history.columns, len(state.history.first._attributes.names)
-        columns = (*old[:width], *_columns_of(table)[width : len(table._attributes.names)], *old[width:])
+        columns = (*old[:width], *_columns_of(table, False)[width : len(table._attributes.names)], *old[width:])
         return self._restart(table, columns, state.reduct.attributes, state.next_number)
 
     def _table(self) -> Table:
         return self._state.history.table(self._state.problem.threads)
 
-    def _apply(self, change: Change, next_number: int) -> Reduct:
+    def _apply(self, change: Change, next_number: int, signs: dict[Hashable, str] | None = None) -> Reduct:
         state, search = self._state, self._search
         history, earlier, threads = state.history.after(change), state.reduct.attributes, state.problem.threads
+        history = history.knowing(signs) if signs else history
         if not history.rows:
             raise ValueError("that would leave no rows; add the new ones before removing the last of the old")
         if history.rows > _core.MAX_ROWS:
@@ -258,12 +260,12 @@ class IncrementalReducer:
         self._state = _State(History.starting_at(table, columns), problem, RowFinder(table.index), reduct, next_number)
 
 
-def _columns_of(table: Table) -> tuple[Column, ...]:
+def _columns_of(table: Table, is_file: bool) -> tuple[Column, ...]:
     parts = table._decision_columns()
     names = [*table._attributes.names, *parts]
     nominal = [*(table._attributes.kinds == NOMINAL).tolist(), *[True] * len(parts)]
     described = zip(names, encoded_columns(table), nominal, strict=True)
-    return tuple(Column.of(name, encoded, i, is_nominal) for name, (encoded, i), is_nominal in described)
+    return tuple(Column.of(name, encoded, i, is_nominal, is_file) for name, (encoded, i), is_nominal in described)
 
 
 def _is_small(change: Change, history: History, reduct: tuple[Hashable, ...]) -> bool:

@@ -13,12 +13,13 @@ from typing import Any, Literal
 
 import numpy as np
 
+from roughrs._files.variants import has_no_variants, respelled
 from roughrs._table.cells import Array, Form, Numbers, objects
 from roughrs._table.encoded import Encoded
 from roughrs._table.spelling import plain_number, to_numbers
 from roughrs._words import quoted
 
-Holds = Literal["numbers", "dates", "durations", "text", "numbered names", "any names"]
+Holds = Literal["numbers", "dates", "durations", "text", "numbered names", "booleans", "any names"]
 VALUES = ("numbers", "dates", "durations")
 """What a column holds whose text is read, rather than taken as it is."""
 
@@ -30,9 +31,11 @@ class Column:
     name: Hashable
     holds: Holds
     is_category: bool
+    merges_variants: bool
+    """Whether it came from a file, in which spellings such as Yes and YES are one value."""
 
     @staticmethod
-    def of(name: Hashable, encoded: Encoded, position: int, is_nominal: bool) -> Column:
+    def of(name: Hashable, encoded: Encoded, position: int, is_nominal: bool, is_file: bool) -> Column:
         levels = encoded.levels(position)
         holds: Holds = "any names"
         if levels.dtype.kind in "mM":
@@ -41,14 +44,16 @@ class Column:
             holds = "numbers"
         elif types := set(map(type, levels.tolist())):
             holds = "text" if types == {str} else "numbered names" if types <= {int, float} else holds
-        return Column(name, holds, encoded.forms.get(position, Form()).is_category)
+            holds = "booleans" if types == {bool} else holds
+        merges_variants = is_file and holds == "text" and has_no_variants(levels.tolist())
+        return Column(name, holds, encoded.forms.get(position, Form()).is_category, merges_variants)
 
 
 class Vocabulary:
     """Starts from the codes of a table's column. It only grows, so codes that were handed out keep their meaning."""
 
-    def __init__(self, column: Column, levels: Array, is_file: bool) -> None:
-        self.column, self._is_file, self.missing = column, is_file, len(levels)
+    def __init__(self, column: Column, levels: Array, is_file: bool, decimal: str | None) -> None:
+        self.column, self._is_file, self._decimal, self.missing = column, is_file, decimal or ".", len(levels)
         self._later: list[Any] = []
         # Numbers may be as many as the rows, so they stay in arrays, and enter `_codes` only once asked for.
         self._is_typed = column.holds in ("numbers", "numbered names") and levels.dtype.kind in "iuf"
@@ -72,6 +77,7 @@ class Vocabulary:
         values = _plain(levels)
         codes = list(map(self._codes.get, values))
         if None in codes:
+            values = respelled(values, self._first) if self.column.merges_variants else values
             codes = [self._code(value) if code is None else code for value, code in zip(values, codes, strict=True)]
         return np.array([*codes, self.missing], dtype=np.uint32)
 
@@ -102,7 +108,11 @@ class Vocabulary:
         """A few rows of a column of names may happen to be all digits, and so come as numbers; or the reverse."""
         if isinstance(value, str):
             value = value.strip() if self._is_file else value
-            plain = plain_number(value.strip()) if self.column.holds == "numbered names" else None
+            if self.column.holds == "booleans":
+                return {"true": True, "false": False}.get(value.strip().lower(), value)
+            if self.column.holds != "numbered names":
+                return value
+            plain = plain_number(value.strip(), self._decimal) or plain_number(value.strip())
             return value if plain is None else to_numbers([plain]).tolist()[0]
         if self.column.holds == "text" and isinstance(value, Real):
             is_whole = isinstance(value, float) and value.is_integer() and str(value) not in self._codes

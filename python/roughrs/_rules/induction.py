@@ -14,7 +14,7 @@ from roughrs._cuts import cut_after
 from roughrs._files.variants import has_no_variants
 from roughrs._measures import Measure
 from roughrs._models import Losses, Model, ModelForCore, Probabilistic, check_model
-from roughrs._options import Names
+from roughrs._options import Names, points_to_table
 from roughrs._problem import Problem
 from roughrs._progress import Progress
 from roughrs._reduction import reduce
@@ -34,6 +34,7 @@ ROWS_TO_TELL_NOISE = 50
 """In fewer rows an exception cannot be told from a pattern, so rules are left exact."""
 
 
+@points_to_table
 def induce_rules(
     data: Any,
     decision: Any = UNSET,
@@ -219,7 +220,13 @@ class _Induction:
             return bool(is_nominal and table._lines is not None and has_no_variants(self.coding.levels[i].tolist()))
 
         columns = (
-            Column(attributes.names[i], attributes.positions[i], holding(table, self.positions[i]), merges_variants(i))
+            Column(
+                attributes.names[i],
+                attributes.positions[i],
+                holding(table, self.positions[i]),
+                merges_variants(i),
+                table._origin.signs.get(attributes.names[i], table._origin.decimal) == ",",
+            )
             for i in sorted(used)
         )
         return Schema(tuple(columns), table._is_named, table._width, table._decision_positions, table._missing_values)

@@ -86,7 +86,13 @@ def _read(make: type[RuleSet], document: dict[str, Any]) -> RuleSet:
     if model is not None:
         model = _MODELS[model["name"]](**{name: from_plain(value) for name, value in model["settings"].items()})
     columns = tuple(
-        Column(from_plain(item["name"]), item["position"], item["holds"], bool(item.get("merges_variants")))
+        Column(
+            from_plain(item["name"]),
+            item["position"],
+            item["holds"],
+            bool(item.get("merges_variants")),
+            bool(item.get("decimal_comma")),
+        )
         for item in document["columns"]
     )
     holds = {column.name: column.holds for column in columns}

@@ -32,6 +32,8 @@ class Column(NamedTuple):
     holds: str
     merges_variants: bool
     """Whether it came from a file, in which spellings such as Yes and YES are one value."""
+    decimal_comma: bool = False
+    """Whether its numbers were text with decimal commas, so that 1,000 is one."""
 
 
 def holding(table: Table, attribute: int) -> str:
@@ -108,7 +110,7 @@ class Schema:
     def _table(self, source: Source, names: list[Hashable], decision: Any, weights: Any, n_jobs: int | None) -> Table:
         # A table needs an attribute, even for rules that use none.
         holds = {name: column.holds for column, name in zip(self.columns, names, strict=True)}
-        lookup = Lookup(source.names)
+        lookup, is_file = Lookup(source.names), isinstance(source, FileSource)
         roles = [name for role in (decision, weights) for name in _as_names(role, lookup)]
         holds = holds or dict.fromkeys([name for name in source.names if name not in roles][:1], "names")
         options: dict[str, Any] = {
@@ -120,7 +122,10 @@ class Schema:
             "identifiers": "keep",
             "n_jobs": n_jobs,
         }
-        make: Any = to_table if isinstance(source, FileSource) else Table
+        source.settled_signs = {
+            name: "," for column, name in zip(self.columns, names, strict=True) if column.decimal_comma and not is_file
+        }
+        make: Any = to_table if is_file else Table
         table: Table = make(source, decision, **options)
         if guess := next((note for note in table.notes if MONTH_FIRST in note), None):
             raise ValueError(f"a prediction cannot rest on this guess: {guess} Write the dates as 2024-12-31")

@@ -13,7 +13,7 @@ from roughrs import _core, _options
 from roughrs._extras import require
 from roughrs._measures import MAX_DENSE_CELLS, Measure, class_counts
 from roughrs._models import Losses, MaxDecision, Model, Probabilistic
-from roughrs._options import Names
+from roughrs._options import Names, points_to_table
 from roughrs._problem import Problem
 from roughrs._progress import Progress
 from roughrs._relations import Equivalence, Fuzzy, Relation
@@ -52,6 +52,7 @@ class Space:
     relation: Relation
     model: Model | None
 
+    @points_to_table
     def __init__(
         self,
         data: Any,

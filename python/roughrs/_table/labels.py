@@ -23,6 +23,7 @@ from roughrs._table.spelling import (
     refuse_surrogates,
     to_integers,
     to_numbers,
+    without_point,
 )
 from roughrs._words import listed, quoted
 
@@ -93,6 +94,9 @@ class Interpreter:
     describe_row: Callable[[int], str] = "row {}".format
     counts: Array | None = None
     """How many rows each cell stands for, if not one."""
+    settled_signs: Mapping[Hashable, str] = field(default_factory=dict)
+    """The decimal sign of each column, where earlier rows showed it."""
+    found_signs: dict[Hashable, str] = field(default_factory=dict, init=False)
     _readings: dict[str, tuple[list[Hashable], set[str]]] = field(default_factory=dict, init=False)
     """For each way of reading text: the columns so read, and the words taken as missing in them."""
 
@@ -100,6 +104,10 @@ class Interpreter:
         for way, (names, words) in self._readings.items():
             as_missing = f", with {listed(sorted(words))} as missing" if words else ""
             yield f"Read the text in {listed(names)} as {way}{as_missing}."
+
+    def signs(self) -> dict[Hashable, str]:
+        """The `settled_signs` for the rows after these."""
+        return {**self.found_signs, **self.settled_signs}
 
     def take_notes_of(self, other: "Interpreter") -> None:
         for way, (names, words) in other._readings.items():
@@ -159,7 +167,7 @@ class Interpreter:
         if not (insist or _may_hold_values(spelled, used[present])):
             return None
 
-        reading, what = read_numbers(spelled, self.decimal), "numbers"
+        reading, what = self._read_numbers(column.labels[present], spelled, name), "numbers"
         if not reading.understood.all() and len((dates := read_dates(spelled)).values) > len(reading.values):
             reading, what = dates, "dates"
         if not reading.understood.all():
@@ -178,6 +186,8 @@ class Interpreter:
                 )
             return None
         values = _gather(column.codes, reading.values, present, insist)
+        if reading.decimal:
+            self.found_signs[name] = reading.decimal
         as_missing = set(texts[skipped & (used > 0)]) - BLANK - self.missing.texts
         if noted and values is not None and (reading.remark or as_missing or what == "dates" or not self.is_file):
             way = f"{what}, {reading.remark}" if reading.remark else what
@@ -185,6 +195,14 @@ class Interpreter:
             names.append(name)
             words_missing.update(as_missing)
         return values
+
+    def _read_numbers(self, labels: Array, texts: list[str], name: Hashable) -> Reading:
+        # Beside text with decimal commas, the point of a true number must not pass for a thousands separator.
+        texts = [
+            without_point(label) if isinstance(label, float | np.floating | Decimal) else text
+            for label, text in zip(labels.tolist(), texts, strict=True)
+        ]
+        return read_numbers(texts, self.settled_signs.get(name, self.decimal), name in self.settled_signs)
 
 
 def are_words(labels: Array) -> bool:

@@ -9,6 +9,7 @@ from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -52,6 +53,8 @@ class Source(ABC):
     """For a file, the line on which each row starts."""
     decimal: str | None = None
     """The decimal sign of numbers in text, where it is known."""
+    settled_signs: Mapping[Hashable, str] = MappingProxyType({})
+    """That of single columns, where an earlier table showed it."""
     notes: Sequence[str] = ()
 
     option: str | None = None

@@ -79,6 +79,8 @@ class Reading:
     understood: Array
     remark: str = ""
     """A guess that was made on the way."""
+    decimal: str | None = None
+    """The decimal sign, if the texts had any point or comma."""
 
 
 def to_numbers(plain: Sequence[str]) -> Array:
@@ -114,20 +116,33 @@ def to_integers(values: list[int]) -> Array:
     return np.array(values, dtype=np.uint64) if least >= 0 and greatest < 2**64 else objects(values)
 
 
-def read_numbers(texts: Sequence[str], decimal: str | None) -> Reading:
-    """Reads with the decimal sign that understands most of `texts`, and with `decimal` if both do alike."""
+def without_point(number: object) -> str:
+    """Spelled so that it means the same under either decimal sign."""
+    digits, _, exponent = str(number).lower().partition("e")
+    whole, point, fraction = digits.partition(".")
+    return f"{whole}{fraction}e{int(exponent or 0) - len(fraction)}" if point else str(number)
+
+
+def read_numbers(texts: Sequence[str], decimal: str | None, is_settled: bool = False) -> Reading:
+    """Reads with the decimal sign that understands most of `texts`, and with `decimal` if both do alike.
+
+    If `decimal` `is_settled` by earlier rows, the other sign may not change the meaning of any text.
+    """
     joined = "".join(texts)
     if not joined.translate(str.maketrans("", "", "0123456789+-eE" + ("" if decimal == "," else "."))):
         try:
-            return Reading(to_numbers(texts), np.ones(len(texts), dtype=bool))
+            return Reading(to_numbers(texts), np.ones(len(texts), dtype=bool), decimal="." if "." in joined else None)
         except ValueError:
             pass
     signs = (",." if decimal == "," else ".,") if "," in joined or "." in joined else "."
     ways = {sign: [plain_number(text, sign) for text in texts] for sign in signs}
     sign = min(ways, key=lambda sign: ways[sign].count(None))
+    if is_settled and sign != signs[0] and any(a and b and a != b for a, b in zip(*ways.values(), strict=True)):
+        sign = signs[0]
     understood = np.array([plain is not None for plain in ways[sign]], dtype=bool)
     remark = "with decimal commas" if sign == "," and decimal != "," else ""
-    return Reading(to_numbers([plain for plain in ways[sign] if plain is not None]), understood, remark)
+    values = to_numbers([plain for plain in ways[sign] if plain is not None])
+    return Reading(values, understood, remark, sign if len(signs) > 1 else None)
 
 
 def read_dates(texts: Sequence[str]) -> Reading:

@@ -56,6 +56,8 @@ class Origin(NamedTuple):
     missing: MissingValues
     decimal: str | None
     is_file: bool
+    signs: dict[Hashable, str]
+    """The decimal sign of each column whose text showed one."""
 
 
 class Table:
@@ -101,6 +103,7 @@ class Table:
             source.decimal,
             source.lines is not None,
             partial(describe_row, index=source.index, lines=source.lines),
+            settled_signs=source.settled_signs,
         )
 
         self._width, self._given_rows, self._is_named = len(source.names), source.rows, source.is_named
@@ -122,6 +125,14 @@ class Table:
             taken.update(dict.fromkeys(chosen.in_table, _WEIGHS))
             self.weights = decisions.read_weights(chosen, interpreter, self._rows)
             check_some_weight(self.weights)
+
+        positions = attribute_positions(self._width, taken)
+        reader = AttributeReader(
+            source, interpreter, as_names - set(taken), as_numbers - set(taken), self._rows, threads, notes
+        )
+        self._attributes, left_out = reader.read(positions, identifiers == "drop")
+        self._absent = {source.names[i]: why for i, why in taken.items()} | dict.fromkeys(left_out, IS_IDENTIFIER)
+        self._length = source.rows if self._rows is None else len(self._rows)
         in_role = {why: [source.names[i] for i in taken if taken[i] == why] for why in (_DECIDES, _WEIGHS)}
         self._origin = Origin(
             source.names,
@@ -131,15 +142,8 @@ class Table:
             interpreter.missing,
             source.decimal,
             interpreter.is_file,
+            interpreter.signs(),
         )
-
-        positions = attribute_positions(self._width, taken)
-        reader = AttributeReader(
-            source, interpreter, as_names - set(taken), as_numbers - set(taken), self._rows, threads, notes
-        )
-        self._attributes, left_out = reader.read(positions, identifiers == "drop")
-        self._absent = {source.names[i]: why for i, why in taken.items()} | dict.fromkeys(left_out, IS_IDENTIFIER)
-        self._length = source.rows if self._rows is None else len(self._rows)
 
         if self.weights is not None and not self.weights.all():
             notes.append(note_on_weightless(int((self.weights == 0).sum())))
