@@ -3,6 +3,7 @@
 import _thread
 import gc
 import itertools
+import signal
 import threading
 import weakref
 from pathlib import Path
@@ -207,7 +208,10 @@ def test_few_large_tables_are_held_at_once(include):
     assert max(counts) <= 5
 
 
-def test_ctrl_c_stops_it_and_its_threads():
+def test_ctrl_c_stops_it_and_its_threads(request):
+    # A process that was started in the background ignores the signal.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     random = np.random.default_rng(0)
     slow = random.random((20_000, 20)), random.integers(2, size=20_000)
 

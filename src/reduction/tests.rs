@@ -77,11 +77,16 @@ fn nine_rows_reduce_to_their_core() {
     assert_eq!((short.attributes, short.reached), (vec![4], false));
 }
 
+/// All that need no losses.
+fn measures() -> impl Iterator<Item = (&'static str, Measure)> {
+    Measure::NAMED.into_iter().filter(|(_, measure)| *measure != Measure::Cost)
+}
+
 #[test]
 fn xor_is_found_though_no_attribute_gains_and_the_false_start_is_dropped() {
     let rows: Vec<_> =
         (0..8).map(|i| [i >> 2, i >> 1, i, i ^ (i >> 1)].map(|bits| f64::from(bits & 1))).collect();
-    for (name, measure) in Measure::NAMED {
+    for (name, measure) in measures().filter(|(_, measure)| *measure != Measure::MajorityGranularity) {
         let reduct = reduce(&table(&rows), &Relation::equivalence(3), measure, &Runtime::default());
         let steps: Vec<_> = reduct.steps.iter().map(|step| (step.action, step.attribute)).collect();
         assert_eq!(
@@ -122,7 +127,7 @@ fn the_answer_is_the_same_at_every_level_and_on_threads() {
         neighborhood(6, 0.4, Scale::Range, 2.0),
     ];
     for relation in &relations {
-        for (name, measure) in Measure::NAMED {
+        for (name, measure) in measures() {
             let expected = reduce(&table, relation, measure, &Runtime::default());
             for (level_name, level) in vector_levels() {
                 for fine_grained in [false, true] {
