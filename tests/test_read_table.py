@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import roughrs as rr
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 HEADER = ["colour", "weight", "legs", "tame", "kind"]
@@ -234,6 +234,8 @@ def test_categories_keep_their_spelling_however_many_they_are():
     st.sampled_from(",;\t|"),
 )
 def test_what_a_csv_writer_writes_comes_back(rows, delimiter):
+    cells = {cell for row in rows for cell in row}
+    assume(len({tuple(cell.split()) for cell in cells}) == len(cells))  # Those that differ in spacing are merged.
     file = io.StringIO()
     csv.writer(file, delimiter=delimiter).writerows([["a", "b", "c"], *rows])
     table = read(file.getvalue(), None, delimiter=delimiter, header=True, encoding="utf-8", identifiers="keep")

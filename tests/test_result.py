@@ -143,3 +143,9 @@ def test_a_result_pickles():
 def test_a_bad_option_is_named(option, value):
     with pytest.raises((ValueError, TypeError), match=f"`{option}`"):
         rr.reduce(FRAME, "y", **{option: value})
+
+
+def test_a_column_that_is_the_decision_passed_without_its_name_is_pointed_out():
+    frame = pd.DataFrame({"a": [0, 0, 1, 1], "y": list("pqpq")})
+    assert "'y' holds the very values of the decision" in rr.reduce(frame, frame["y"].to_numpy()).notes[-1]
+    assert rr.reduce(frame, list("uvuv")).notes == ()

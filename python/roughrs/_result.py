@@ -224,11 +224,25 @@ def _notes(
         yield "The steps called sample were chosen and measured on a sample; all else is on all rows."
     if not outcome["attributes"]:
         yield f"The reduct is empty because {why_empty or _why_empty(problem, measure, outcome, tolerance)}."
+    elif len(outcome["attributes"]) == 1 and _copies_the_decision(problem, outcome["attributes"][0]):
+        yield (
+            f"{quoted(attributes.names[outcome['attributes'][0]])} holds the very values of the decision. "
+            "If it is the decision's own column, pass its name as `decision`."
+        )
     elif len(attributes.names) > len(table) and table._parts is not None:
         yield (
             "There are more attributes than rows, so even shuffled classes would have a small reduct. "
             "Before you trust this one, see its accuracy on held-out rows with `roughrs.compare`."
         )
+
+
+def _copies_the_decision(problem: Problem, position: int) -> bool:
+    """As in `reduce(frame, frame["y"].values)`, where nothing else tells that the column is the decision."""
+    table, encoded = problem.table, problem.attributes.encoded
+    if not table._is_named or table.decision is not None or table._parts is None:
+        return False
+    cells = np.append(encoded.labels(position), None)[encoded.columns.codes(position)]
+    return bool((cells == table._classes.labels(0)[table._classes.columns.codes(0)]).all())
 
 
 def _why_empty(problem: Problem, measure: Measure, outcome: Outcome, tolerance: float) -> str:

@@ -136,7 +136,8 @@ class TableClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
 def _as_data(X: Any) -> Any:
     if isinstance(X, Table):
         raise TypeError("an estimator takes X and y, not a Table; start from its `to_frame()`")
-    if isinstance(X, Mapping) or (isinstance(X, list) and X and isinstance(X[0], Mapping)):
+    first = X[0] if isinstance(X, list) and X else X
+    if isinstance(first, Mapping) and not issparse(first):  # A DOK matrix is a dict too.
         return pd.DataFrame(X)
     is_plain = isinstance(X, np.ndarray | list | tuple) or issparse(X)
     if not is_plain and (not hasattr(X, "__array__") or hasattr(X, "columns")):
