@@ -88,6 +88,35 @@ class Scene:
     ) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]] | None: ...
 
 @final
+class Nearest:
+    @staticmethod
+    def of_table(scene: Scene) -> Nearest: ...
+    @staticmethod
+    def of_points(cells: NDArray[Any], classes: NDArray[Any], metric: tuple[float, float, float] | str) -> Nearest: ...
+    def counts(self, queries: Columns | NDArray[Any], threads: int, progress: _Progress) -> NDArray[Any]: ...
+    def owa(
+        self,
+        queries: Columns | NDArray[Any],
+        weightings: Sequence[tuple[NDArray[Any], NDArray[Any]]],
+        threads: int,
+        progress: _Progress,
+    ) -> NDArray[Any]: ...
+    def neighbors(
+        self, queries: Columns | NDArray[Any], count: int, progress: _Progress
+    ) -> tuple[NDArray[Any], NDArray[Any]]: ...
+
+def hits_by_prefix(
+    cells: NDArray[Any],
+    classes: NDArray[Any],
+    order: NDArray[Any],
+    metric: tuple[float, float, float] | str,
+    progress: _Progress,
+) -> NDArray[Any]: ...
+def select_by_owa(
+    columns: Columns, decision: Decision, tnorm: str, weights: NDArray[Any], max_size: int, progress: _Progress
+) -> list[int]: ...
+
+@final
 class Watch:
     @staticmethod
     def over(

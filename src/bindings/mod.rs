@@ -8,6 +8,7 @@ mod ensemble;
 mod exact;
 mod groups;
 mod lot;
+mod nearest;
 mod problem;
 mod rules;
 mod scene;
@@ -42,6 +43,8 @@ mod _core {
     use super::groups::{conflicts_count, entropy, gini_impurity, group_rows, groups_mixture, groups_purity};
     #[pymodule_export]
     use super::lot::reduce_lot;
+    #[pymodule_export]
+    use super::nearest::{Nearest, hits_by_prefix, select_by_owa};
     #[pymodule_export]
     use super::problem::Problem;
     #[pymodule_export]

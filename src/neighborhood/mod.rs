@@ -9,7 +9,9 @@ mod axis;
 mod finder;
 mod found;
 mod fuzzy;
+pub mod nearest;
 mod order;
+mod owa;
 mod panel;
 mod rank;
 mod scale;
@@ -22,6 +24,7 @@ use std::sync::OnceLock;
 pub use axis::Axis;
 pub use finder::{Finder, Visit};
 pub use fuzzy::{Combine, Fuzzy, Similarity};
+pub use owa::OwaScorer;
 pub use scale::Scale;
 
 use crate::granularity::Granules;

@@ -25,7 +25,7 @@ impl Scale {
 pub struct Ruler<'a> {
     column: &'a Column,
     /// Twice the mass below each level plus its own, where ranks stand in for values.
-    ranks: Option<Vec<u64>>,
+    pub ranks: Option<Vec<u64>>,
     /// The [`Self::gap`] that is 1 on this scale.
     pub unit: f64,
     /// The level that squashed the column, if that is why it has ranks.

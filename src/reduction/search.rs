@@ -88,6 +88,15 @@ impl Problem<'_> {
         search.into_reduct(reached)
     }
 
+    /// Only the adding half of the search, by a `scorer` whose loss never rises and cannot fall below 0.
+    pub fn grow_by(mut self, scorer: Box<dyn Scorer + '_>, max_size: usize) -> Result<Vec<usize>> {
+        self.goal = Goal::UNKNOWN;
+        (self.goal.is_monotone, self.goal.floor) = (true, Some(0.0));
+        let mut search = Search::with_scorer(&self, scorer, 0.0)?;
+        search.grow(max_size)?;
+        Ok(search.chosen)
+    }
+
     /// Whether `subset` reaches the target, and stops doing so without any one attribute outside `include`.
     pub fn is_reduct(&self, subset: &[usize], tolerance: f64, include: &[usize]) -> Result<bool> {
         let mut search = Search::new(self, tolerance)?;
@@ -110,7 +119,10 @@ impl Problem<'_> {
 
 impl<'a> Search<'a> {
     fn new(problem: &'a Problem<'a>, tolerance: f64) -> Result<Self> {
-        let scorer = problem.scorer();
+        Self::with_scorer(problem, problem.scorer(), tolerance)
+    }
+
+    fn with_scorer(problem: &'a Problem<'a>, scorer: Box<dyn Scorer + 'a>, tolerance: f64) -> Result<Self> {
         let loss = scorer.loss_of(&[])?;
         let target = Target { goal: problem.goal, tolerance, empty_loss: loss };
         let (chosen, steps) = Default::default();

@@ -11,7 +11,7 @@ mod scorer;
 mod tree;
 
 pub(super) use gather::Panel;
-pub(super) use kernel::Kernel;
+pub(super) use kernel::{Kernel, above};
 pub(super) use scorer::FuzzyScorer;
 pub(super) use tree::{Tree, Visitor, Walk, search};
 
