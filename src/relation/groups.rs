@@ -112,10 +112,11 @@ impl<T: Count> Distribution<'_, T> {
     }
 
     pub fn gini(self, rows: f64) -> f64 {
-        self.sum(|counts| {
+        let impure = self.sum(|counts| {
             let (size, squares) = size_and_squares(counts);
-            (1.0 - squares / (size * size).max(f64::MIN_POSITIVE)) * (size / rows)
-        })
+            (size * size - squares) / size.max(f64::MIN_POSITIVE)
+        });
+        impure / rows
     }
 
     /// The pairs of rows that share a group and differ in class.
@@ -140,13 +141,14 @@ impl<T: Count> Distribution<'_, T> {
         })
     }
 
-    /// Adds in the order of the groups, so that rounding is scikit-rough's.
     fn sum(self, term: impl Fn(&[T]) -> f64) -> f64 {
-        self.each(term).iter().fold(0.0, |sum, term| sum + term)
+        let mut sum = 0.0;
+        self.each(|counts| sum += term(counts));
+        sum
     }
 
-    /// A width known to the compiler lets it work on several groups at once.
-    fn each<U>(self, of: impl Fn(&[T]) -> U) -> Vec<U> {
+    /// A width known to the compiler lets it unroll the loop over classes.
+    fn each<U>(self, mut of: impl FnMut(&[T]) -> U) -> Vec<U> {
         match self.classes {
             0 => (0..self.groups).map(|_| of(&[])).collect(),
             2 => self.cells.as_chunks::<2>().0.iter().map(|counts| of(counts)).collect(),

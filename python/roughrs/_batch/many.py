@@ -75,8 +75,8 @@ def reduce_many(
     crew = Crew(n_jobs, client, in_turn=callable(options.get("measure")))
 
     answers: dict[int, Answer] = {}
-    jobs = (recipe.job(*lot) for lot in _lots(_items(tables, decision, client is not None), crew.hands))
     total = len(tables) if isinstance(tables, Sized) else None
+    jobs = (recipe.job(*lot) for lot in _lots(_items(tables, decision, client is not None), crew.hands, total))
     with Progress(progress) as show:
 
         def gather(jobs: Iterable[Job[Any, list[Answer]]], total: int | None) -> None:
@@ -172,12 +172,18 @@ def cells_in(data: Any) -> int:
     return int(rows * columns)
 
 
-def _lots(items: Iterable[Item], hands: int) -> Iterator[tuple[int, list[Item], bool]]:
+def _lots(items: Iterable[Item], hands: int, total: int | None) -> Iterator[tuple[int, list[Item], bool]]:
     """Where each lot starts, its tables, and whether it is one large table.
 
-    Lots grow with the count so far, so that however few the tables are, the last lot is a small part of the work.
+    The last lot must be a small part of the work. So lots shrink towards a known `total`, and else grow from one.
     """
-    start, cells, lot = 0, 0, list[Item]()
+
+    def most_from(start: int) -> int:
+        if total is None:
+            return min(start // (4 * hands), _LOT_TABLES)
+        return min(max((total - start) // (2 * hands), _LOT_TABLES // 8), total // (4 * hands), _LOT_TABLES)
+
+    start, cells, lot, most = 0, 0, list[Item](), most_from(0)
     for item in items:
         size = item[0].size if type(item[0]) is np.ndarray else attempt(cells_in, item[0])
         size = _LOT_CELLS // 16 if isinstance(size, Exception) else size
@@ -186,8 +192,9 @@ def _lots(items: Iterable[Item], hands: int) -> Iterator[tuple[int, list[Item], 
             start, cells, lot = start + len(lot), 0, []
         lot.append(item)
         cells += size
-        if size >= LARGE_CELLS or len(lot) >= min(start // (4 * hands), _LOT_TABLES):
+        if size >= LARGE_CELLS or len(lot) >= most:
             yield start, lot, size >= LARGE_CELLS
             start, cells, lot = start + len(lot), 0, []
+            most = most_from(start)
     if lot:
         yield start, lot, False
