@@ -27,6 +27,7 @@ def run(options: Options) -> None:
         ["Method", "scikit-rough", "roughrs", "Times as fast", "Target", "Mean sizes"],
         (_race(table, method, python) for method in options.cases(METHODS)),
     )
+    print()
     print_table(
         ["Table", "All rows", f"sample={SAMPLE}", "Times as fast", "Reduct sizes"],
         (_with_sample(rows, options.seed) for rows in options.cases(NUMERIC_ROWS)),
