@@ -16,7 +16,7 @@ from roughrs._options import Lookup
 from roughrs._problem import Problem
 from roughrs._relations import Relation
 from roughrs._table import Table
-from roughrs._table.cells import Array
+from roughrs._table.cells import Array, objects
 from roughrs._table.sources import open_source
 from roughrs._words import aligned, counted, listed, printable, quoted
 
@@ -241,7 +241,7 @@ def _copies_the_decision(problem: Problem, position: int) -> bool:
     table, encoded = problem.table, problem.attributes.encoded
     if not table._is_named or table.decision is not None or table._parts is None:
         return False
-    cells = np.append(encoded.labels(position), None)[encoded.columns.codes(position)]
+    cells = objects([*encoded.labels(position), None])[encoded.columns.codes(position)]
     return bool((cells == table._classes.labels(0)[table._classes.columns.codes(0)]).all())
 
 

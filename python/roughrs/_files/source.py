@@ -40,9 +40,7 @@ class ReadOptions:
         ):
             raise ValueError(f"`delimiter` must be one ASCII character, such as ';' or a tab, not {quoted(delimiter)}")
         if not isinstance(self.header, bool | None):
-            raise TypeError(
-                f"`header` must be True, False or None, not {self.header!r}; for titles, see `skip_rows`"
-            )
+            raise TypeError(f"`header` must be True, False or None, not {self.header!r}; for titles, see `skip_rows`")
         if not isinstance(self.encoding, str | None):
             raise TypeError(f"`encoding` must be a name such as 'utf-8', not {quoted(self.encoding)}")
         if not isinstance(self.sheet, str | int | None):
