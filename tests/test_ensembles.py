@@ -209,3 +209,20 @@ def test_a_cluster_gives_the_same_runs(client, method):
 def test_a_refusal_on_a_cluster_reaches_the_caller(client):
     with pytest.raises(ValueError, match="bireducts need"):
         rr.sample_reducts(*noisy(), method="bireduct", relation=rr.Neighborhood(), client=client)
+
+
+def test_draws_on_text_do_not_hang_on_the_order_of_rows():
+    x, y = noisy(60, (2, 3, 4, 5, 3, 4))
+    frame = pd.DataFrame(np.array(["u", "v", "w", None, "z"], dtype=object)[x]).add_prefix("a").assign(y=y)
+    frame["number"] = x[::-1, 3]
+
+    def answers(rows):
+        return (
+            [rr.reduce(rows, "y", sample=size).attributes for size in range(2, 12)],
+            [found.attributes for found in rr.sample_reducts(rows, "y", n=8, seed=1, method="daar")],
+            rr.rank(rows, "y", seed=1).round(12).to_dict(),
+        )
+
+    assert answers(frame[::-1]) == answers(frame)
+    found = rr.reduce(frame, "y", sample=5)
+    assert found.value == close_to(rr.evaluate(frame, "y", subsets=[found.attributes])[0])

@@ -1,6 +1,7 @@
 """What every question starts from: a table, the attributes in play, a relation and a model."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from roughrs import _core, _options
@@ -38,6 +39,10 @@ class Problem:
             self.attributes = self.attributes.take(only)
             self.lookup = Lookup(self.attributes.names, self.lookup.absent | absent)
         self.relation = choose_relation(relation, self.attributes)
+
+    def prepare_to_draw(self) -> None:
+        """Samples and shuffles go by the rows as their codes sort them, so the codes must not hang on row order."""
+        self.attributes = replace(self.attributes, encoded=self.attributes.encoded.in_label_order(self.threads))
 
     def subsets(self, subsets: Iterable[Names]) -> list[list[int]]:
         if isinstance(subsets, str) or not isinstance(subsets, Iterable):

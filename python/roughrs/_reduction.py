@@ -67,6 +67,8 @@ def reduce(
         sample = min(_options.whole_number("sample", sample, 1), 2**32)
     problem = Problem(data, decision, relation, model, exclude, n_jobs)
     included = problem.lookup.positions("include", include)
+    if sample is not None:
+        problem.prepare_to_draw()
     with Progress(progress) as show:
         outcome = problem.core(measure).reduce(tolerance, max_size, included, from_core, show, sample)
     return describe(problem, measure, outcome, tolerance)

@@ -60,6 +60,7 @@ def rank(
     if not isinstance(probes, bool | np.bool_):
         raise TypeError(f"`probes` must be True or False, not {quoted(probes)}")
     problem = Problem(data, decision, relation, model, exclude, n_jobs)
+    problem.prepare_to_draw()
     real = len(problem.attributes.names)
     shuffled = real if probes else 0
     plan = make_plan(

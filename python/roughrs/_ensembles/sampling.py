@@ -58,6 +58,7 @@ def sample_reducts(
     """
     n = count("n", n)
     problem = Problem(data, decision, relation, model, exclude, n_jobs)
+    problem.prepare_to_draw()
     plan = make_plan(
         problem,
         method=method,

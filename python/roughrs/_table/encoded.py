@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -71,6 +71,26 @@ class Encoded:
     def take(self, positions: Sequence[int]) -> Encoded:
         forms = {new: self.forms[old] for new, old in enumerate(positions) if old in self.forms}
         return Encoded(self.columns.take(positions), forms)
+
+    def in_label_order(self, threads: int) -> Encoded:
+        """The same columns, with codes that follow the spelling of their labels and not the order of the rows."""
+        named = [position for position, form in self.forms.items() if form.labels is not None]
+        if not named:
+            return self
+
+        def recoded(position: int) -> Numbers:
+            labels = self.levels(position)
+            order = np.argsort(objects(list(map(repr, labels))))
+            recode = np.append(np.argsort(order), -1).astype(np.min_scalar_type(-len(labels) - 1))
+            form = replace(self.forms[position], labels=labels[order])
+            return Numbers(recode[self.columns.codes(position)][:, None], (-1,), form)
+
+        new = Encoded.of((((i,), recoded(position)) for i, position in enumerate(named)), threads)
+        places = list(range(len(self.columns)))
+        for i, position in enumerate(named):
+            places[position] = len(self.columns) + i
+        forms = self.forms | {position: new.forms[i] for i, position in enumerate(named)}
+        return Encoded(_core.Columns.concat([self.columns, new.columns]).take(places), forms)
 
     def select_rows(self, rows: Array, threads: int) -> Encoded:
         return Encoded(self.columns.select_rows(rows.astype(np.uint32), threads), self.forms)
