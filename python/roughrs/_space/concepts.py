@@ -7,7 +7,7 @@ import numpy as np
 
 from roughrs._table import Table
 from roughrs._table.cells import Array, objects
-from roughrs._table.sources import is_instance
+from roughrs._table.sources import is_instance, is_reordered
 from roughrs._words import counted, listed, quoted
 
 
@@ -24,12 +24,8 @@ def read_concept(concept: Any, table: Table) -> int | Array:
         is_label = not isinstance(concept, list) and np.ndim(concept) == 0
     if is_label:
         return table._class_code("concept", concept)
-    if is_instance(concept, "pandas", "Series"):
-        own, other = table.index, concept.index
-        if len(own) == len(other) and not own.equals(other) and set(own) == set(other):
-            raise ValueError(
-                "`concept` has the table's row labels in another order; pass `concept.reindex(data.index)`"
-            )
+    if is_instance(concept, "pandas", "Series") and is_reordered(table.index, concept.index):
+        raise ValueError("`concept` has the table's row labels in another order; pass `concept.reindex(data.index)`")
     return _memberships(concept, table)
 
 

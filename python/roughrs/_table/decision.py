@@ -13,7 +13,7 @@ from roughrs._table.cells import Array, Cells, Form, Labels, Numbers, objects
 from roughrs._table.encoded import Encoded
 from roughrs._table.kinds import are_infinite, are_measurements
 from roughrs._table.labels import Interpreter, MissingValues
-from roughrs._table.sources import Source, is_instance, open_columns
+from roughrs._table.sources import Source, is_instance, is_reordered, open_columns
 from roughrs._words import counted, quoted
 
 
@@ -42,8 +42,7 @@ def choose_columns(option: str, value: Any, table: Source, lookup: Lookup) -> Ch
             f"`{option}` has {counted(beside.rows * bool(beside.names), 'value')}, but the table has "
             f"{counted(table.rows, 'row')}; pass one value for each row, or names of columns"
         )
-    own, other = table.index, beside.index
-    if own is not None and other is not None and not own.equals(other) and _same_labels(own, other):
+    if is_reordered(table.index, beside.index):
         raise ValueError(
             f"`{option}` has the table's row labels in another order. To pair rows by label, pass "
             f"`{option}.reindex(data.index)`; to pair them by position, pass `{option}.to_numpy()`"
@@ -55,10 +54,6 @@ def choose_columns(option: str, value: Any, table: Source, lookup: Lookup) -> Ch
     if len(in_table) == len(names):
         return Chosen(table, in_table, names, in_table)
     return Chosen(beside, range(len(names)), names, in_table)
-
-
-def _same_labels(first: Any, second: Any) -> bool:
-    return first.nlevels == second.nlevels and set(first) == set(second)
 
 
 def _are_names(value: Any, table: Source, lookup: Lookup) -> bool:

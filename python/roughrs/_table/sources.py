@@ -290,6 +290,13 @@ def is_instance(value: object, module: str, *classes: str) -> bool:
     return loaded is not None and isinstance(value, tuple(getattr(loaded, name) for name in classes))
 
 
+def is_reordered(own: pd.Index[Any] | None, other: pd.Index[Any] | None) -> bool:
+    """Whether both hold the same row labels in different orders, so that pairing rows by position would mislead."""
+    if own is None or other is None:
+        return False
+    return len(own) == len(other) and not own.equals(other) and set(own) == set(other)
+
+
 def open_source(data: Any) -> Source:
     if isinstance(data, Source):
         return data
