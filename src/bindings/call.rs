@@ -5,11 +5,11 @@ use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
 use fearless_simd::Level;
-use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::runtime::{self, Error, Progress, Result, Runtime, lock};
+use crate::runtime::{self, Error, OutOfMemory, Progress, Result, Runtime, lock};
 
 /// Work of about this many nanoseconds is over before threads would pay, or anyone would press Ctrl-C.
 const BRIEF: usize = 150_000;
@@ -100,8 +100,11 @@ impl Call<'_> {
 }
 
 /// A `PanicException` would escape `except Exception`.
-fn without_panic<T>(job: impl FnOnce() -> Result<T>) -> PyResult<T> {
+pub fn without_panic<T>(job: impl FnOnce() -> Result<T>) -> PyResult<T> {
     let outcome = catch_unwind(AssertUnwindSafe(job)).map_err(|panic| {
+        if panic.is::<OutOfMemory>() {
+            return PyMemoryError::new_err("out of memory; free some, or use fewer rows or columns");
+        }
         let message =
             panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         PyRuntimeError::new_err(format!(

@@ -1,6 +1,7 @@
 //! How one call runs: its threads, its vector instructions, and the means to watch and stop it.
 
 mod line;
+mod memory;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
@@ -9,6 +10,7 @@ use fearless_simd::{Level, Simd};
 use rayon::prelude::*;
 
 pub use line::{Line, transpose};
+pub use memory::{Grow, Listed, OutOfMemory, copied, filled, granted, with_room, zeroed};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -81,7 +83,7 @@ impl Runtime {
         items: impl IntoIterator<Item = T>,
         task: impl Fn(T) -> Result<U> + Sync,
     ) -> Result<Vec<U>> {
-        let items: Vec<T> = items.into_iter().collect();
+        let items = items.into_iter().listed();
         let checked = |item| self.check().and_then(|()| task(item));
         if items.len() > 1 && cost >= self.grain(WORTH_SHARING) && rayon::current_thread_index().is_some() {
             // Tasks differ much in length, so let threads steal them in small lots.
