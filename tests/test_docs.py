@@ -58,6 +58,19 @@ def test_page_shows_what_happens(page):
             check_console(block[2])
 
 
+def test_the_api_pages_have_every_module_with_public_names():
+    pages = "".join(page.read_text(encoding="utf-8") for page in CHECKOUT.glob("docs/api*.md"))
+    package = CHECKOUT / "python"
+    paths = [
+        path.relative_to(package)
+        for path in package.rglob("[!_]*.py")
+        if re.search("^(def|class) [A-Za-z]", path.read_text(encoding="utf-8"), re.MULTILINE)
+    ]
+    public = {".".join(path.with_suffix("").parts) for path in paths if "/_" not in path.as_posix()}
+    assert "roughrs.dask" in public
+    assert public <= set(re.findall(r"automodule:: (\S+)", pages))
+
+
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.name)
 def test_script_runs(script):
     subprocess.run([sys.executable, "-W", "error", Path("examples", script.name)], check=True, timeout=120)

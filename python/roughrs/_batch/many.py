@@ -55,7 +55,7 @@ def reduce_many(
     """For each table in order, what `reduce` returns or the exception that it raises.
 
     Args:
-        tables: Any iterable of `Table`s, (data, decision) pairs, data alone, or paths. It is read bit by bit.
+        tables: Any iterable of `Table` objects, (data, decision) pairs, data alone, or paths. It is read bit by bit.
         decision: For the tables that come without one.
         n_jobs: Threads to use. None uses every core; the answers are the same.
         progress: Whether to show a bar. None shows one on long calls in a terminal or notebook.
