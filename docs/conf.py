@@ -22,3 +22,15 @@ toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
 html_show_copyright = False
+smartquotes = False  # Quotes in docstrings are Python's.
+
+
+def without_private_constructor(app, what, name, obj, options, signature, returns):
+    """Users get these from functions, and never make one."""
+    if obj is roughrs.Reduct or obj is roughrs.Bireduct or obj is roughrs.RuleSet:
+        return "", None
+    return None
+
+
+def setup(app):
+    app.connect("autodoc-process-signature", without_private_constructor)

@@ -93,7 +93,7 @@ def extras() -> None:
 
 
 def missing_extra() -> None:
-    with TestCase().assertRaisesRegex(ImportError, r"roughrs\[sklearn\]"):
+    with TestCase().assertRaisesRegex(ImportError, r"roughrs\[sklearn\]"):  # noqa: PT027 (pytest is not installed)
         rr.compare(FRAME, "class")
 
 

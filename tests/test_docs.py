@@ -58,6 +58,18 @@ def test_page_shows_what_happens(page):
             check_console(block[2])
 
 
+def test_the_links_of_the_readme_lead_somewhere():
+    """Sphinx checks those of the other pages."""
+    links = re.findall(r"\]\(([^)#]*)#?([^)]*)\)", PAGES[0].read_text(encoding="utf-8"))
+    assert links
+    for name, anchor in links:
+        target = CHECKOUT / (name or "README.md")
+        assert target.is_file()
+        if anchor:
+            headings = re.findall("^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 def test_the_api_pages_have_every_module_with_public_names():
     pages = "".join(page.read_text(encoding="utf-8") for page in CHECKOUT.glob("docs/api*.md"))
     package = CHECKOUT / "python"
