@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import subprocess
 import sys
 import tempfile
@@ -24,9 +25,16 @@ PATIENCE_SECONDS = 20
 
 @dataclass(frozen=True)
 class Options:
-    seed: int
-    quick: bool
-    peers: Path | None
+    seed: int = 0
+    quick: bool = False
+    peers: Path | None = None
+    # Those of the grid.
+    only: Sequence[str] = ()
+    worst: int = 40
+    rank: str = "ratio"
+    clock: str = "wall"
+    cut_off: float = 3
+    csv: Path | None = None
 
     def cases(self, cases: Sequence[T]) -> Sequence[T]:
         return cases[:1] if self.quick else cases
@@ -46,16 +54,26 @@ def _install_peers() -> Path:
     return python
 
 
-def best_time(call: Callable[[], T]) -> tuple[float, T]:
+def best_time(
+    call: Callable[[], T], clock: Callable[[], float] = time.perf_counter, patience: float = PATIENCE_SECONDS
+) -> tuple[float, T]:
     """The least seconds of a few runs, fewer if they are long, and the answer."""
-    best, deadline = math.inf, time.perf_counter() + PATIENCE_SECONDS
+    best, deadline = math.inf, clock() + patience
     for _ in range(MOST_RUNS):
-        started = time.perf_counter()
+        started = clock()
         answer = call()
-        best = min(best, time.perf_counter() - started)
-        if time.perf_counter() > deadline:
+        best = min(best, clock() - started)
+        if clock() > deadline:
             break
     return best, answer
+
+
+def public_tables() -> Path | None:
+    """The folder of CSV files that `ROUGHRS_DATASETS` leads to. Says so if there is none."""
+    if folder := os.environ.get("ROUGHRS_DATASETS"):
+        return Path(folder, "data")
+    print("Skipped the public tables: set ROUGHRS_DATASETS to a folder that holds them as CSV files in data/.")
+    return None
 
 
 def in_fresh_process(function: str, table: Labelled, python: Path | str = sys.executable, **options: Any) -> Any:

@@ -34,5 +34,20 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
 
 
+def megabytes(count: float) -> str:
+    return f"{count / 1e6:,.0f} MB"
+
+
+def figure(ratio: float) -> str:
+    return f"{ratio:,.0f}" if ratio >= 9.95 else f"{ratio:.2g}" if ratio < 0.995 else f"{ratio:.1f}"
+
+
+def race(their_time: float, our_time: float, target: float | None) -> list[str]:
+    """Both times, and the columns "Times as fast" and "Target"."""
+    ratio = their_time / our_time
+    met = "none" if target is None else verdict(str(target), ratio >= target)
+    return [duration(their_time), duration(our_time), figure(ratio), met]
+
+
 def verdict(target: str, is_met: bool) -> str:
     return target if is_met else f"{target}: MISSED"

@@ -13,26 +13,26 @@ CLASSES = 3
 DECIDING_COLUMNS = 6
 
 
-def categorical(rows: int, columns: int, seed: int) -> Labelled:
+def categorical(rows: int, columns: int, seed: int, classes: int = CLASSES) -> Labelled:
     """Uniform codes, with 5% of the classes drawn at random."""
     random = np.random.default_rng(seed)
     codes = random.integers(VALUES, size=(rows, columns), dtype=np.uint8)
-    classes = _bands(codes, random)
+    labels = bands(codes, random, classes)
     noisy = random.choice(rows, rows // 20, replace=False)
-    classes[noisy] = random.integers(CLASSES, size=len(noisy))
-    return codes, classes
+    labels[noisy] = random.integers(classes, size=len(noisy))
+    return codes, labels
 
 
-def numeric(rows: int, columns: int, seed: int) -> Labelled:
+def numeric(rows: int, columns: int, seed: int, classes: int = CLASSES) -> Labelled:
     """Floats from 0 to 1, flat in the even columns and bell-shaped in the odd ones."""
     random = np.random.default_rng(seed)
     peakedness = np.resize([1.0, 5.0], columns)
     values = random.beta(peakedness, peakedness, size=(rows, columns))
-    return values, _bands(values, random)
+    return values, bands(values, random, classes)
 
 
-def _bands(cells: NDArray[Any], random: np.random.Generator) -> NDArray[Any]:
+def bands(cells: NDArray[Any], random: np.random.Generator, classes: int = CLASSES) -> NDArray[Any]:
     """Classes of about equal size, cut from a weighted sum of a few columns."""
     deciding = random.permutation(cells.shape[1])[:DECIDING_COLUMNS]
-    score = np.average(cells[:, deciding], axis=1, weights=0.5 + random.random(DECIDING_COLUMNS))
-    return np.digitize(score, np.quantile(score, np.linspace(0, 1, CLASSES + 1)[1:-1]))
+    score = np.average(cells[:, deciding], axis=1, weights=0.5 + random.random(len(deciding)))
+    return np.digitize(score, np.quantile(score, np.linspace(0, 1, classes + 1)[1:-1]))

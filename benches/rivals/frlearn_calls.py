@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from benches.harness import best_time
 
-MODULES = "base classifiers feature_preprocessors instance_preprocessors neighbour_search_methods weights".split()
+MODULES = ["classifiers", "feature_preprocessors", "instance_preprocessors"]
 
 
 def measure(x: NDArray[Any], y: NDArray[Any], package: str, call: str) -> tuple[float, list[Any]]:

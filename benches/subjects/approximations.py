@@ -8,7 +8,7 @@ import roughrs as rr
 
 from benches import tables
 from benches.harness import Options, best_time, in_fresh_process
-from benches.report import duration, print_table, shape, verdict
+from benches.report import duration, print_table, race, shape
 
 # Twenty columns tell almost all rows apart; ten leave a wide boundary.
 CASES = [(10_000, 6, None), (1_000_000, 10, None), (1_000_000, 20, 10)]
@@ -31,14 +31,10 @@ def _race(rows: int, columns: int, target: int | None, seed: int, python: Path) 
         regions_time, regions = best_time(lambda data=data: rr.Space(*data, progress=False).regions())
         if not all(np.array_equal(np.flatnonzero(found), theirs) for found in (ours, regions == "positive")):
             raise SystemExit(f"the libraries differ on the positive region of the {shape(rows, columns)} table")
-        ratio = their_time / our_time
         yield [
             shape(rows, columns),
             f"{len(theirs):,}",
             timed,
-            duration(their_time),
-            duration(our_time),
-            f"{ratio:.1f}",
-            "none" if target is None else verdict(str(target), ratio >= target),
+            *race(their_time, our_time, target),
             duration(regions_time),
         ]

@@ -7,7 +7,7 @@ import roughrs as rr
 
 from benches import tables
 from benches.harness import Options, best_time, in_fresh_process
-from benches.report import duration, print_table, shape, verdict
+from benches.report import duration, print_table, race, shape, verdict
 
 ROWS, COLUMNS = 300, 20
 COUNTS = [500, 10_000]
@@ -35,10 +35,7 @@ def _race(count: int, seed: int, python: Path) -> list[str]:
     one, two = (best_time(lambda n=n: len(rr.reduce_many(pairs, n_jobs=n, progress=False)))[0] for n in (1, 2))
     return [
         f"{count:,} of {shape(ROWS, COLUMNS)}",
-        duration(their_time),
-        duration(our_time),
-        f"{their_time / our_time:.0f}",
-        verdict(str(TARGET), their_time / our_time >= TARGET) if count == COUNTS[-1] else "",
+        *race(their_time, our_time, TARGET if count == COUNTS[-1] else None),
         duration(one),
         duration(two),
         f"{one / two:.2f}",

@@ -12,7 +12,7 @@ import roughrs as rr
 
 from benches import tables
 from benches.harness import Options
-from benches.report import duration, print_table, shape, verdict
+from benches.report import duration, megabytes, print_table, shape, verdict
 
 MB = 1_000_000
 COLUMNS = 50
@@ -49,14 +49,13 @@ def measure(rows: int, files: int, limit: int, seed: int) -> list[str]:
         started = time.perf_counter()
         whole = rr.reduce(_read_as_bytes(Path(folder)), "class", progress=False)
         in_one_process = time.perf_counter() - started
-    as_int64 = 8 * rows * COLUMNS
     return [
         shape(rows, COLUMNS),
-        f"{as_int64 / MB:,.0f} MB",
-        f"{WORKERS} × {limit / MB:,.0f} MB",
+        megabytes(8 * rows * COLUMNS),
+        f"{WORKERS} × {megabytes(limit)}",
         duration(on_dask),
         duration(in_one_process),
-        f"{moved / MB:,.0f} MB",
+        megabytes(moved),
         verdict("yes", _are_alike(spread, whole)),
     ]
 

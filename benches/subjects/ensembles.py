@@ -7,7 +7,7 @@ import roughrs as rr
 
 from benches import tables
 from benches.harness import Options, best_time, in_fresh_process
-from benches.report import duration, print_table, shape, verdict
+from benches.report import duration, print_table, race, shape
 
 ROWS, COLUMNS = 10_000, 200
 RUNS, CANDIDATES, TOLERANCE = 100, 20, 0.3
@@ -36,18 +36,14 @@ def run(options: Options) -> None:
 
 def _race(table: tables.Labelled, method: dict[str, Any], python: Path) -> list[str]:
     shared: dict[str, Any] = {"n": RUNS, "candidates": CANDIDATES, "n_jobs": -1}
-    rival = "benches.rivals.scikit_rough_ensembles:ensemble"
+    rival = "benches.rivals.scikit_rough:ensemble"
     their_time, their_size = in_fresh_process(
         rival, table, python, method=method["method"], tolerance=TOLERANCE, **shared
     )
     our_time, ours = best_time(lambda: rr.sample_reducts(*table, seed=0, progress=False, **shared, **method))
-    ratio = their_time / our_time
     return [
         method["method"],
-        duration(their_time),
-        duration(our_time),
-        f"{ratio:.0f}",
-        verdict(str(TARGET), ratio >= TARGET),
+        *race(their_time, our_time, TARGET),
         f"{their_size:.1f}, {sum(len(found.attributes) for found in ours) / RUNS:.1f}",
     ]
 

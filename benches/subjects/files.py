@@ -10,10 +10,10 @@ import roughrs as rr
 
 from benches import tables
 from benches.harness import Options, best_time
-from benches.report import duration, print_table, shape, verdict
+from benches.report import duration, print_table, race, shape
+from benches.variants import WORDS
 
 COLUMNS = 50
-WORDS = ["low", "medium", "high", "very high"]
 SPELLINGS = {"whole numbers": ["0", "1", "2", "3"], "words": WORDS, "quoted words": [f'"{word}"' for word in WORDS]}
 
 
@@ -29,8 +29,7 @@ def run(options: Options) -> None:
             growths.append([cells, *map(duration, seconds), f"{seconds[1] / seconds[0]:.1f}"])
             theirs = _process_time("-c", "import sys, pandas; pandas.read_csv(sys.argv[1])", str(path))
             ours = _process_time("-m", "roughrs", "reduce", str(path))
-            times = [duration(theirs), duration(ours), f"{theirs / ours:.1f}"]
-            races.append([shape(rows, COLUMNS), cells, *times, verdict("1", ours <= theirs)])
+            races.append([shape(rows, COLUMNS), cells, *race(theirs, ours, 1)])
     print_table(["Table", "Cells", "pandas loads", "roughrs reduces", "Times as fast", "Target"], races)
     print()
     print_table(["Cells", f"{rows // 10:,} rows", f"{rows:,} rows", "Times as long"], growths)

@@ -6,7 +6,7 @@ import roughrs as rr
 
 from benches import tables
 from benches.harness import Options, best_time, in_fresh_process
-from benches.report import duration, print_table, shape, verdict
+from benches.report import duration, print_table, race, shape
 
 COLUMNS = 30
 ROWS_AND_TARGETS = [(500, None), (5_000, 100)]
@@ -28,13 +28,9 @@ def _race(rows: int, target: int | None, seed: int, python: Path) -> list[str]:
     if not rr.is_reduct(x, y, attributes=ours, **fuzzy):
         raise SystemExit(f"roughrs gave {ours}, which is no reduct of the {shape(rows, COLUMNS)} table")
     their_time, theirs = in_fresh_process("benches.rivals.fuzzy_rough_learn:select", (x, y), python, size=len(ours))
-    ratio = their_time / our_time
     return [
         shape(rows, COLUMNS),
-        duration(their_time),
-        duration(our_time),
-        f"{ratio:.0f}",
-        "none" if target is None else verdict(str(target), ratio >= target),
+        *race(their_time, our_time, target),
         duration(one_thread_time),
         str(len(ours)),
         ", ".join(f"{value:.4f}" for value in rr.evaluate(x, y, subsets=[theirs, ours], **fuzzy)),

@@ -9,7 +9,7 @@ import roughrs as rr
 
 from benches import tables
 from benches.harness import Options, best_time
-from benches.report import duration, print_table, shape, verdict
+from benches.report import duration, print_table, race, shape
 
 COLUMNS = 40
 BATCH = 1_000
@@ -46,14 +46,10 @@ def _race(rows: int, form: str, target: int | None, seed: int) -> list[str]:
         times.append(time.perf_counter() - started)
     if not rr.is_reduct(*given(0, len(x)), attributes=reducer.reduct.attributes, progress=False):
         raise SystemExit(f"{reducer.reduct.attributes} is no reduct of the grown {shape(rows, COLUMNS)} table")
-    ratio = again / median(times)
     return [
         shape(rows, COLUMNS),
         form,
-        duration(again),
-        duration(median(times)),
-        f"{ratio:.0f}",
-        "" if target is None else verdict(str(target), ratio >= target),
+        *race(again, median(times), target),
         duration(mean(times)),
         duration(start_time),
     ]

@@ -1,24 +1,20 @@
 """Held-out accuracy on public tables: the selector under a random forest, and rules beside a decision tree."""
 
-import os
-from pathlib import Path
-
 import pandas as pd
 import roughrs as rr
 from roughrs.estimators import RuleClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from benches.harness import Options
+from benches.harness import Options, public_tables
 from benches.report import print_table, verdict
 
 N_REDUCTS, MOST_LOST = 10, 0.005
 
 
 def run(options: Options) -> None:
-    if not (folder := os.environ.get("ROUGHRS_DATASETS")):
-        print("Skipped: set ROUGHRS_DATASETS to a folder that holds CSV tables in data/.")
+    if not (folder := public_tables()):
         return
-    paths = options.cases(sorted(Path(folder, "data").glob("*.csv")))
+    paths = options.cases(sorted(folder.glob("*.csv")))
     figures = pd.DataFrame({path.stem: _measure(rr.read_table(path), options.seed) for path in paths}).T
     figures.loc["Mean"] = mean = figures.mean()
     print_table(

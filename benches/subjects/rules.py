@@ -7,7 +7,7 @@ from roughrs._cuts import find_cuts
 
 from benches import tables
 from benches.harness import Options, best_time
-from benches.report import duration, print_table, shape, verdict
+from benches.report import duration, print_table, race, shape
 from tests.oracle.cuts import mdl
 from tests.oracle.rules import certain_rules
 
@@ -21,10 +21,9 @@ def run(options: Options) -> None:
         (_mdl, 10_000, 100),
     ]
     lines = []
-    for race, rows, target in options.cases(races):
-        job, plain, ours = race(rows, options.seed)
-        met = "none" if target is None else verdict(str(target), plain / ours >= target)
-        lines.append([job, shape(rows, COLUMNS), duration(plain), duration(ours), f"{plain / ours:.0f}", met])
+    for timed, rows, target in options.cases(races):
+        job, plain, ours = timed(rows, options.seed)
+        lines.append([job, shape(rows, COLUMNS), *race(plain, ours, target)])
     print_table(["Job", "Table", "Plain Python", "roughrs", "Times as fast", "Target"], lines)
     print()
     sizes = options.cases([10_000, 100_000])
