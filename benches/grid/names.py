@@ -41,10 +41,13 @@ STOOD_IN_FOR = [
 
 @cache
 def imported(is_peer: bool) -> dict[str, Any]:
-    modules = STOOD_IN_FOR if is_peer else [*LIBRARIES, *(f"roughrs.compat.{name}" for name in STOOD_IN_FOR)]
     names: dict[str, Any] = {}
-    for module in map(importlib.import_module, modules):
-        names |= vars(module)
+    for library in () if is_peer else LIBRARIES:
+        names |= vars(importlib.import_module(library))
+    # These go last: scikit-learn has a KDTree too.
+    for path in STOOD_IN_FOR:
+        module = importlib.import_module(path if is_peer else f"roughrs.compat.{path}")
+        names |= {name: getattr(module, name) for name in getattr(module, "__all__", vars(module))}
     return names
 
 
