@@ -265,6 +265,7 @@ def commands() -> Iterator[Cell]:
 
 
 def scikit_rough() -> Iterator[Cell]:
+    few_classes = [name for name in CODE_ARRAYS if name != "codes, 500 classes"]
     greedy = "get_approx_reduct_greedy_heuristic(X, y, entropy, 0.0, seed=0)"
     yield from beside(greedy, "rr.reduce(X, y)", [*CODE_ARRAYS, "int64 array", "codes, wide"], LONG)
     for call in (
@@ -279,8 +280,7 @@ def scikit_rough() -> Iterator[Cell]:
         "groups.get_disorder_score(*data[2:], entropy)",
         "groups.get_disorder_score_after_split(*last_column, *data[2:], entropy)",
         *(f"{name}(distribution, len(y))" for name in ("entropy", "gini_impurity", "conflicts_count")),
-        *("get_homogeneity(distribution)", "get_heterogeneity(distribution)"),
-        "heterogeneous_groups_decisions_replace(*data, attrs, True)",
+        "get_homogeneity(distribution)",
         "get_disorder_score_for_data(*data, entropy, attrs)",
         "get_disorder_score_stats(*data, entropy, [attrs], 0.1)",
         *("get_positive_region(*data, attrs)", "get_gamma_value(*data, attrs)"),
@@ -301,7 +301,13 @@ def scikit_rough() -> Iterator[Cell]:
         *("predict_attrs(reduct, X, y, X)", "predict_attrs_ensemble([reduct] * 3, X, y, X)"),
         *("predict_objs_attrs(bireduct, X, y, X)", "predict_objs_attrs_ensemble([bireduct] * 3, X, y, X)"),
     ):
-        yield from across(call, REAL_LIBRARY, CODE_ARRAYS, MEDIUM)
+        # These are defined on a dense matrix of groups by classes, so more classes make a larger job.
+        is_dense = "distribution" in call or "disorder_score" in call
+        yield from across(call, REAL_LIBRARY, few_classes if is_dense else CODE_ARRAYS, MEDIUM)
+        yield from beside(call, REAL_LIBRARY, ["codes, 500 classes"] if is_dense else [], MEDIUM)
+    # These take at most 63 classes.
+    for call in ("get_heterogeneity(distribution)", "heterogeneous_groups_decisions_replace(*data, attrs, True)"):
+        yield from across(call, REAL_LIBRARY, few_classes, MEDIUM)
     for name in ("get_attr_ranks", "compare_ranks", "compare_ranksum"):
         yield from beside(f"{name}(importance, 'column', 'global_gain')", REAL_LIBRARY, ["codes"], MEDIUM)
 
