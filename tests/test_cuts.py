@@ -77,3 +77,10 @@ def test_cuts_apply_to_narrower_types():
     assert intervals_of(np.array([0, 7, 255], np.uint8), [-3.5, 6.5, 1000]).tolist() == [1, 2, 2]
     days = np.array(["2020-01-01", "2020-01-02"], "M8[ns]")
     assert intervals_of(days, [np.datetime64("2020-01-01"), np.datetime64("9000-01-01")]).tolist() == [0, 1]
+
+
+def test_many_bins_in_many_columns():
+    table = rr.Table(np.random.default_rng(0).random((4, 60)), None)
+    assert {len(cuts) for cuts in find_cuts(table, "quantile", bins=100_000).values()} == {3}
+    with pytest.raises(ValueError, match="more than 5,000,000 cuts"):
+        find_cuts(table, "uniform", bins=100_000)

@@ -16,7 +16,7 @@ from roughrs._table.kinds import NOMINAL
 from roughrs._words import listed
 
 METHODS = ("mdl", "local", "global", "quantile", "uniform")
-MAX_BINS = 100_000
+MAX_BINS, MAX_UNIFORM_CUTS = 100_000, 5_000_000
 
 
 def find_cuts(
@@ -46,12 +46,18 @@ def find_cuts(
     if nominal := [table.attributes[i] for i in positions if is_nominal[i]]:
         raise ValueError(f"column {listed(nominal)} is nominal, so has no cuts; name it in `numeric`, or leave it out")
     chosen = table._attributes.take(positions)
-    levels = [chosen.encoded.levels(i) for i in range(len(positions))]
+    levels = map(chosen.encoded.levels, range(len(positions)))
     if method == "uniform":
+        if (int(bins) - 1) * len(positions) > MAX_UNIFORM_CUTS:
+            raise ValueError(
+                f"{bins:,} `bins` in each of {len(positions):,} columns take more than {MAX_UNIFORM_CUTS:,} cuts; "
+                "ask for fewer"
+            )
         return {name: _evenly(values, int(bins)) for name, values in zip(chosen.names, levels, strict=True)}
     with Progress(progress) as show:
         codes = _core.find_cuts(chosen.encoded.columns, table._decision, method, bins, _options.threads(n_jobs), show)
-    return {name: [cut_after(levels[i], code) for code in codes[i]] for i, name in enumerate(chosen.names)}
+    columns = zip(chosen.names, levels, codes, strict=True)
+    return {name: [cut_after(values, code) for code in found] for name, values, found in columns}
 
 
 def cut_after(levels: Array, code: int) -> Any:
@@ -74,14 +80,17 @@ def _evenly(levels: Array, bins: int) -> list[Any]:
     if len(levels) < 2:
         return []
     is_time = levels.dtype.kind in "mM"
-    low, high = map(Fraction, (levels.view(np.int64) if is_time else levels)[[0, -1]].tolist())
-    exact = [low + (high - low) * i / bins for i in range(1, bins)]
+    low, high = (levels.view(np.int64) if is_time else levels)[[0, -1]].tolist()
+    (first, first_unit), (last, last_unit) = low.as_integer_ratio(), high.as_integer_ratio()
+    # Each cut is exactly its part over `whole`.
+    parts = [first * last_unit * (bins - i) + last * first_unit * i for i in range(1, bins)]
+    whole = first_unit * last_unit * bins
     if is_time:
-        return list(np.unique([math.floor(cut) for cut in exact]).view(levels.dtype))
+        return list(np.unique([part // whole for part in parts]).view(levels.dtype))
     if levels.dtype.kind in "iu" and max(-low, high) >= 2**52:
-        return sorted({math.floor(cut) for cut in exact})
+        return sorted({part // whole for part in parts})
     # As typed, a third of the way from 0 to 0.3 is 0.1.
-    return sorted(cut for cut in {float(f"{float(cut):.15g}") for cut in exact} if low <= cut < high)
+    return sorted(cut for cut in {float(f"{part / whole:.15g}") for part in parts} if low <= cut < high)
 
 
 def intervals_of(values: Array, cuts: Sequence[Any]) -> Array:

@@ -5,7 +5,7 @@
 mod discernibility;
 mod mdl;
 
-use crate::runtime::{Result, Runtime};
+use crate::runtime::{Grow, Result, Runtime, zeroed};
 use crate::table::{Column, Table, counts_to_starts};
 
 #[derive(Clone, Copy)]
@@ -36,14 +36,14 @@ pub fn cuts(table: &Table, method: Method, runtime: &Runtime) -> Result<Vec<Vec<
 }
 
 /// Each cell that is not missing as its code and row, by code.
-fn in_order(column: &Column) -> Vec<(u32, u32)> {
-    let (rows, mut next) = (0..column.rows() as u32, vec![0; column.levels.len() + 1]);
+fn in_order(column: &Column) -> Vec<[u32; 2]> {
+    let (rows, mut next) = (0..column.rows() as u32, zeroed(column.levels.len() + 1));
     rows.clone().for_each(|row| next[column.code(row) as usize] += 1);
     counts_to_starts(&mut next);
-    let (present, mut cells) = (next[column.levels.len()], vec![(0, 0); column.rows()]);
+    let (present, mut cells) = (next[column.levels.len()], zeroed(column.rows()));
     for row in rows {
         let code = column.code(row);
-        cells[next[code as usize] as usize] = (code, row);
+        cells[next[code as usize] as usize] = [code, row];
         next[code as usize] += 1;
     }
     cells.truncate(present as usize);
@@ -52,7 +52,7 @@ fn in_order(column: &Column) -> Vec<(u32, u32)> {
 
 /// For each i from 1 to `bins` − 1, the cut whose lower side is nearest to i / `bins` of the mass; of two, the lower.
 fn quantiles(table: &Table, column: &Column, bins: u32) -> Vec<u32> {
-    let mut up_to = vec![0_i128; column.levels.len() + 1];
+    let mut up_to = zeroed::<i128>(column.levels.len() + 1);
     (0..table.rows() as u32)
         .for_each(|row| up_to[column.code(row) as usize] += i128::from(table.weights().mass(row)));
     up_to.pop();
@@ -60,12 +60,14 @@ fn quantiles(table: &Table, column: &Column, bins: u32) -> Vec<u32> {
     let Some((&total, up_to)) = up_to.split_last().filter(|(_, rest)| !rest.is_empty()) else {
         return Vec::new();
     };
-    let (bins, mut cut) = (i128::from(bins), 0);
-    let nearest = |i| {
-        while cut + 1 < up_to.len() && (up_to[cut] + up_to[cut + 1]) * bins < 2 * i * total {
-            cut += 1;
+    let (bins, mut next, mut cuts) = (i128::from(bins), 1, Vec::new());
+    for (cut, &mass) in up_to.iter().enumerate() {
+        // The cut is nearest to every share up to halfway to the next cut.
+        let reach = (mass + up_to.get(cut + 1).unwrap_or(&(2 * total))) * bins;
+        if next < bins && 2 * next * total <= reach {
+            cuts.add(cut as u32);
+            next = reach / (2 * total) + 1;
         }
-        cut as u32
-    };
-    (1..bins).map(nearest).collect()
+    }
+    cuts
 }
