@@ -6,8 +6,9 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
-from roughrs._cli import main
+from roughrs._cli import main, table_options
 from test_formats import NAMES, ROWS, WRITERS
 
 XOR = "a,b,c,class\n0,0,1,x\n0,1,1,y\n1,0,1,y\n1,1,1,x\n"
@@ -151,3 +152,26 @@ def test_it_resumes_after_being_killed(capsys):
     assert f"{len(whole_lines.splitlines())} done before" in capsys.readouterr().err
     assert OUT.read_bytes().startswith(whole_lines)
     assert len(lines()) == len({line["file"] for line in lines()}) == 302
+
+
+def test_running_out_of_memory_fails_one_file(monkeypatch, capsys):
+    def load(options, file, n_jobs, real=table_options.load):
+        return np.empty(2**60, np.uint8) if file.endswith("two.CSV") else real(options, file, n_jobs)
+
+    monkeypatch.setattr(table_options, "load", load)
+    monkeypatch.setattr(table_options, "open_source", lambda *_: bytearray(2**60))
+    message = "out of memory; free some, or use fewer rows or columns"
+    assert batch() == 1
+    assert {Path(line["file"]).name: line["error"] for line in lines()} == {"one.csv": None, "two.CSV": message}
+    capsys.readouterr()
+    assert main(["reduce", "in/one.csv"]) == 2
+    assert capsys.readouterr() == ("", f"roughrs: error: {message}\n")
+
+
+@pytest.mark.parametrize("command", [["reduce"], ["rules", "--csv"]])
+def test_a_command_loads_only_what_it_needs(command):
+    code = "import sys; from roughrs._cli import main; main(sys.argv[1:]); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code, *command, "in/one.csv"], capture_output=True, text=True)
+    loaded = set(done.stdout.split())
+    assert "roughrs._reduction" in loaded
+    assert not loaded & {"pandas", "roughrs._public", "roughrs._batch", "roughrs.plot", "roughrs._incremental"}

@@ -9,7 +9,7 @@ import pytest
 from roughrs._cli import main, program
 from wcwidth import wcswidth
 
-COMMANDS = [module.__name__.rpartition(".")[2] for module in program._COMMANDS]
+COMMANDS = list(program._COMMANDS)
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def test_help_has_examples_that_parse(command, capsys):
     for example in examples:
         words = shlex.split(re.split(r"  | > ", example.strip())[0])
         assert words[:2] == ["roughrs", command]
-        program._parser().parse_args(words[1:])
+        program._parser(words[1:]).parse_args(words[1:])
 
 
 def test_help_loads_no_heavy_library():

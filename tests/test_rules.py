@@ -1,9 +1,12 @@
 """Finding rules: against the oracle, the textbook, and a decision tree."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
 import roughrs as rr
+from engine import LEVELS, tuned
 from hypothesis import given
 from hypothesis import strategies as st
 from oracle import rules as plain
@@ -56,9 +59,76 @@ def check_against_oracle(columns, classes, method):
 
 
 @pytest.mark.parametrize("method", ["lem2", "modlem"])
-@given(SEEDS, st.integers(1, 70), st.integers(0, 2))
-def test_exact_rules_are_the_oracles(method, seed, rows, numeric):
-    check_against_oracle(*generated(seed, rows, numeric), method)
+@given(SEEDS, st.integers(1, 70), st.integers(0, 2), st.sampled_from(LEVELS), st.booleans())
+def test_exact_rules_are_the_oracles(method, seed, rows, numeric, level, fine_grained):
+    with tuned(level, fine_grained):
+        check_against_oracle(*generated(seed, rows, numeric), method)
+
+
+def with_many_values(seed, rows):
+    """More than a histogram has bins, with a heavy one among them."""
+    columns, classes = generated(seed, rows)
+    cells = np.random.default_rng(seed).integers(-20, 60, (2, rows)) + 15 * np.array(classes)
+    for name, column in zip(("x2", "x3"), cells.tolist(), strict=True):
+        columns[name] = [None if cell < -12 else max(cell, 5) + 0.25 for cell in column]
+    return columns, classes
+
+
+@pytest.mark.parametrize("method", ["lem2", "modlem"])
+@pytest.mark.parametrize("seed", range(4))
+def test_exact_rules_where_values_share_bins(method, seed):
+    check_against_oracle(*with_many_values(seed, 90), method)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_pruned_rules_are_the_oracles(seed):
+    columns, classes = with_many_values(seed, 100 + 20 * seed)
+    covering = plain.Covering(list(columns.values()), len(classes), range(3, 7), by_gain=True)
+    expected = {
+        (label, frozenset(rule.items()))
+        for label in set(classes)
+        for rule in plain.pruned_rules(covering, {row for row, own in enumerate(classes) if own == label})
+    }
+    with tuned(LEVELS[seed % len(LEVELS)], seed >= 6):
+        assert as_sets(rr.induce_rules(columns, classes), columns) == expected != set()
+
+
+@pytest.mark.parametrize("fine_grained", [False, True])
+@pytest.mark.parametrize("options", [{}, EXACT])
+def test_votes_are_the_oracles(options, fine_grained):
+    rules, (new, _) = rr.induce_rules(*with_many_values(0, 200), **options), with_many_values(1, 300)
+    saved = json.loads(rules.to_json())
+    figures = [(rule.support, entry["counts"]) for rule, entry in zip(rules, saved["rules"], strict=True)]
+    held = [
+        [
+            sum(holds(test, new[test.attribute][row]) for test in rule.conditions) / len(rule.conditions)
+            for rule in rules
+        ]
+        for row in range(300)
+    ]
+    assert {1 in shares for shares in held} == {True, False}
+    expected = [
+        plain.probabilities(figures, shares, saved["class_counts"], saved["unmatched_counts"]) for shares in held
+    ]
+    for level in LEVELS:
+        with tuned(level, fine_grained):
+            found = rules.predict_proba(new)
+            np.testing.assert_allclose(found, expected, rtol=1e-12)
+            assert rules.predict(new).tolist() == [rules.classes[code] for code in found.argmax(axis=1)]
+
+
+def test_outputs_past_their_limits_are_refused(monkeypatch):
+    columns, classes = generated(0, 200)
+    rules = rr.induce_rules(columns, classes, **EXACT)
+    monkeypatch.setattr("roughrs._rules.induction.MAX_COUNTS", 30)
+    monkeypatch.setattr("roughrs._rules.rule_set.MAX_COUNTS", 30)
+    monkeypatch.setattr("roughrs._rules.rule_set.MAX_FIRINGS", 30)
+    with pytest.raises(ValueError, match="more than 10 rules, the most for 3 classes"):
+        rr.induce_rules(columns, classes, **EXACT)
+    with pytest.raises(ValueError, match="more than 30 counts"):
+        rules.evaluate(columns, classes)
+    with pytest.raises(ValueError, match="more than 30 lines"):
+        rules.explain(columns)
 
 
 def test_exact_rules_on_many_rows_and_values():

@@ -1,56 +1,24 @@
 """Rough sets with a Rust core: find the few attributes that decide as well as all of them."""
 
-from roughrs import dask as dask  # Not in __all__, where it would hide Dask itself.
-from roughrs import plot as plot
-from roughrs._batch import reduce_many, sweep
-from roughrs._bayes import BayesDecision, bayes_decision
-from roughrs._compare import compare
-from roughrs._core import VERSION as __version__
-from roughrs._ensembles import Bireduct, PermutationTest, rank, sample_reducts
-from roughrs._exact import all_reducts, discernibility, shortest_reducts
-from roughrs._files import read_table
-from roughrs._incremental import IncrementalReducer
-from roughrs._models import Losses, MaxDecision, Probabilistic
-from roughrs._reduction import core, evaluate, is_reduct, reduce, significance
-from roughrs._relations import Equivalence, Fuzzy, Neighborhood
-from roughrs._result import Reduct, Step
-from roughrs._rules import Condition, Rule, RuleSet, induce_rules
-from roughrs._space import Space
-from roughrs._table import Table
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "BayesDecision",
-    "Bireduct",
-    "Condition",
-    "Equivalence",
-    "Fuzzy",
-    "IncrementalReducer",
-    "Losses",
-    "MaxDecision",
-    "Neighborhood",
-    "PermutationTest",
-    "Probabilistic",
-    "Reduct",
-    "Rule",
-    "RuleSet",
-    "Space",
-    "Step",
-    "Table",
-    "__version__",
-    "all_reducts",
-    "bayes_decision",
-    "compare",
-    "core",
-    "discernibility",
-    "evaluate",
-    "induce_rules",
-    "is_reduct",
-    "rank",
-    "read_table",
-    "reduce",
-    "reduce_many",
-    "sample_reducts",
-    "shortest_reducts",
-    "significance",
-    "sweep",
-]
+if TYPE_CHECKING:
+    from roughrs import dask as dask
+    from roughrs import plot as plot
+    from roughrs._public import *  # noqa: F403
+else:
+
+    def __getattr__(name):
+        """The public names load on first use, so that a command loads only what it needs."""
+        if name in ("dask", "plot"):
+            return _import_module(f"roughrs.{name}")
+        if not name.startswith("_") or name in ("__all__", "__version__"):
+            public = _import_module("roughrs._public")
+            globals().update({name: getattr(public, name) for name in ["__all__", *public.__all__]})
+        if name not in globals():
+            raise AttributeError(f"module 'roughrs' has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__():
+        return sorted({*__getattr__("__all__"), "dask", "plot", *globals()})

@@ -38,18 +38,24 @@ class Covering:
         """A local covering of a set that the attributes can describe. Each rule maps attributes to values."""
         rules, uncovered = [], set(concept)
         while uncovered:
-            rule, goal = [], uncovered
-            while outside := self.matched(rule) - concept:
-                rule.append(self._choose(rule, goal, outside))
-                goal = goal & self.block(rule[-1])
-            for condition in list(rule):
-                if self.matched([other for other in rule if other != condition]) <= concept:
-                    rule.remove(condition)
-            rules.append(rule)
-            uncovered = uncovered - self.matched(rule)
-        covers = {place: self.matched(rule) for place, rule in enumerate(rules)}
+            rules.append(self.grow(uncovered, concept))
+            uncovered = uncovered - self.matched(rules[-1])
+        return self.needed(rules, concept)
+
+    def grow(self, goal, concept):
+        rule = []
+        while (outside := self.matched(rule) - concept) and (condition := self._choose(rule, goal, outside)):
+            rule.append(condition)
+            goal = goal & self.block(condition)
+        for condition in list(rule):
+            if self.matched([other for other in rule if other != condition]) - concept == outside:
+                rule.remove(condition)
+        return rule
+
+    def needed(self, rules, concept):
+        covers = {place: self.matched(rule) & concept for place, rule in enumerate(rules)}
         for place in list(covers):
-            if set().union(*(rows for other, rows in covers.items() if other != place)) == concept:
+            if covers[place] <= set().union(*(rows for other, rows in covers.items() if other != place)):
                 del covers[place]
         return [_merged(rules[place]) for place in covers]
 
@@ -62,7 +68,7 @@ class Covering:
                 pairs = [(attribute, frozenset([value])) for value in [*values, None]]
                 offers += self._most_gain(pairs, goal, outside) if self.by_gain else pairs
         if self.by_gain:
-            return self._most_gain(offers, goal, outside)[0]
+            return next(iter(self._most_gain(offers, goal, outside)), None)
         offers = [offer for offer in offers if offer not in rule]
         return max(offers, key=lambda offer: (len(self.block(offer) & goal), -len(self.block(offer))))
 
@@ -102,3 +108,46 @@ def certain_rules(columns, classes, **options):
     covering = Covering(columns, len(classes), **options)
     labels = sorted(set(classes))
     return [(label, rule) for label in labels for rule in covering.rules(approximations(columns, classes, label)[0])]
+
+
+def pruned_rules(covering, concept):
+    """The default limits, on a table with no weights."""
+    rows, outside = len(covering.everything), covering.everything - concept
+    rules, goal, failures = [], set(concept), 0
+
+    def quality(rule):
+        new, wrong = (len(covering.matched(rule) & part) for part in (goal, outside))
+        return (new + 4 * (len(goal) / (len(goal) + len(outside)))) / (new + wrong + 4 + len(rule))
+
+    def is_worthy(rule):
+        new, wrong, right = (len(covering.matched(rule) & part) for part in (goal, outside, concept))
+        prior, kept_out = len(goal) / (len(goal) + len(outside)), len(outside) - wrong
+        gain = new * math.log(new / (new + wrong) / prior)
+        if prior > 0.5 and kept_out:
+            gain = max(gain, kept_out * math.log(kept_out / (kept_out + len(goal) - new) / (1 - prior)))
+        is_supported = right >= min(len(concept), max(2, len(concept) / 200))
+        return gain >= math.log(rows) / 2 * len(rule) and is_supported and new > wrong and bool(rule or not wrong)
+
+    while goal and failures < 8:
+        stages = [covering.grow(goal, concept)]
+        while rule := stages[-1]:
+            stages.append(max((rule[:i] + rule[i + 1 :] for i in reversed(range(len(rule)))), key=quality))
+        worthy = list(filter(is_worthy, reversed(stages)))
+        rules += [max(worthy, key=quality)] if worthy else []
+        failures += not worthy
+        goal = goal - covering.matched(rules[-1] if worthy else stages[0])
+    return covering.needed(rules, concept)
+
+
+def probabilities(rules, held, sizes, unmatched):
+    """Of one row. Each rule is its support and class counts, and `held` is the share of its conditions that hold."""
+    prior, fired = [size / sum(sizes) for size in sizes], 1 in held
+    votes = [0] * len(sizes)
+    for (support, counts), share in zip(rules, held, strict=True):
+        strength = math.sqrt(support / (sum(counts) - support + 1)) * (share == 1 if fired else share**8)
+        for code, count in enumerate(counts):
+            votes[code] += strength * (count + prior[code] / 2) / (sum(counts) + 0.5)
+    if not fired:
+        votes = votes if any(votes) else prior
+        votes = [0.02 * vote / sum(votes) + count / sum(sizes) for vote, count in zip(votes, unmatched, strict=True)]
+    return [vote / sum(votes) for vote in votes]

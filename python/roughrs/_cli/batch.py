@@ -40,10 +40,10 @@ examples:
 """
 
 
-def add_parser(commands: argparse._SubParsersAction[Any]) -> None:
+def add_parser(commands: argparse._SubParsersAction[Any], summary: str) -> None:
     parser = commands.add_parser(
         "batch",
-        help="reduce many files, with a JSON line for each",
+        help=summary,
         usage="%(prog)s PATH [PATH ...] [options]",
         description="Reduce many files, and write a JSON line for each as it finishes. Exits 1 if any failed.",
         epilog=_EXAMPLES,

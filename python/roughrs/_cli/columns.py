@@ -42,9 +42,9 @@ class Columns:
 
     def _split(self, names: str) -> Iterator[str]:
         """At each comma that is not within a column's name."""
-        parts = names.split(",")
+        parts, most = names.split(","), 1 + max((str(name).count(",") for name in self._lookup.names), default=0)
         while parts:
-            length = next((n for n in range(len(parts), 1, -1) if ",".join(parts[:n]).strip() in self._lookup), 1)
+            length = next((n for n in range(most, 1, -1) if ",".join(parts[:n]).strip() in self._lookup), 1)
             if name := ",".join(parts[:length]).strip():
                 yield name
             del parts[:length]

@@ -37,6 +37,8 @@ def with_flags(message: str) -> str:
 
 
 def error_message(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory; free some, or use fewer rows or columns"
     if isinstance(error, OSError) and error.filename is not None:
         return f"{error.filename}: {error.strerror}"
     return str(error) or type(error).__name__

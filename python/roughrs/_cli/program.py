@@ -6,14 +6,20 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from importlib import import_module
 from typing import NoReturn
 
 from roughrs import _core
-from roughrs._cli import batch, reduce, reducts, report, rules
 from roughrs._cli.output import error_message, tell
 
-# Each has `add_parser`, whose parser sets `run`, which may return an exit status.
-_COMMANDS = (reduce, reducts, rules, report, batch)
+# Each is a module with `add_parser`, whose parser sets `run`, which may return an exit status.
+_COMMANDS = {
+    "reduce": "find a few attributes that decide as well as all of them",
+    "reducts": "list the core and every reduct",
+    "rules": "find if-then rules, or apply saved ones",
+    "report": "write a page in plain words, with pictures",
+    "batch": "reduce many files, with a JSON line for each",
+}
 _BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 _EXAMPLES = """\
@@ -37,7 +43,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        status = _run(arguments)
+        status = _run(sys.argv[1:] if arguments is None else arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return _INTERRUPTED
@@ -45,26 +51,26 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Python flushes once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
-    except (ValueError, TypeError, OSError, ImportError) as error:
+    except (ValueError, TypeError, OSError, ImportError, MemoryError) as error:
         tell(f"roughrs: error: {error_message(error)}")
         return _BAD_INPUT
     return status
 
 
-def _run(arguments: Sequence[str] | None) -> int:
+def _run(arguments: Sequence[str]) -> int:
     try:
-        options = _parser().parse_args(arguments)
+        options = _parser(arguments).parse_args(arguments)
     except SystemExit as stop:
         return int(stop.code or 0)
     if "as_typed" in options:
-        options.as_typed = sys.argv[1:] if arguments is None else arguments
+        options.as_typed = arguments
     with warnings.catch_warnings():
         # The package's warnings are among the notes too.
         warnings.simplefilter("ignore", UserWarning)
         return options.run(options) or 0
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     parser = _Parser(
         prog="roughrs",
         description="Rough sets: find the few attributes that decide as well as all of them.",
@@ -73,6 +79,10 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"roughrs {_core.VERSION}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in _COMMANDS:
-        command.add_parser(commands)
+    chosen = next((argument for argument in arguments if argument in _COMMANDS), None)
+    for name, summary in _COMMANDS.items():
+        if name == chosen:
+            import_module(f"roughrs._cli.{name}").add_parser(commands, summary)
+        else:
+            commands.add_parser(name, help=summary)
     return parser

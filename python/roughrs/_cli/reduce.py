@@ -27,10 +27,10 @@ examples:
 """
 
 
-def add_parser(commands: argparse._SubParsersAction[Any]) -> None:
+def add_parser(commands: argparse._SubParsersAction[Any], summary: str) -> None:
     parser = commands.add_parser(
         "reduce",
-        help="find a few attributes that decide as well as all of them",
+        help=summary,
         usage="%(prog)s FILE [options]",
         description="Find a few attributes that decide as well as all of them, of which none can be spared.",
         epilog=_EXAMPLES,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Hashable, Iterable
 from typing import Any
 
 from roughrs._cli import search_options, table_options
@@ -23,10 +22,10 @@ examples:
 """
 
 
-def add_parser(commands: argparse._SubParsersAction[Any]) -> None:
+def add_parser(commands: argparse._SubParsersAction[Any], summary: str) -> None:
     parser = commands.add_parser(
         "reducts",
-        help="list the core and every reduct",
+        help=summary,
         usage="%(prog)s FILE [options]",
         description="List every reduct, and the core: the attributes that are in all of them.",
         epilog=_EXAMPLES,
@@ -70,11 +69,8 @@ def run(options: argparse.Namespace) -> None:
         return
     what = counted(len(reducts), "shortest reduct" if options.shortest else "reduct")
     bound = "" if options.max_size is None else f" of at most {counted(options.max_size, 'attribute')}"
-    print(f"Core: {_names(core) or 'empty'}")
+    shown = {name: printable(name) for name in problem.attributes.names}.__getitem__
+    print(f"Core: {', '.join(map(shown, core)) or 'empty'}")
     print(printable(f"{what}{bound}, by {measure} under {problem.relation!r}{':' if reducts else '.'}"))
     for reduct in reducts:
-        print(f"  {_names(reduct) or 'empty: no attributes at all decide as well as all of them'}")
-
-
-def _names(attributes: Iterable[Hashable]) -> str:
-    return ", ".join(map(printable, attributes))
+        print(f"  {', '.join(map(shown, reduct)) or 'empty: no attributes at all decide as well as all of them'}")

@@ -23,10 +23,10 @@ examples:
 """
 
 
-def add_parser(commands: argparse._SubParsersAction[Any]) -> None:
+def add_parser(commands: argparse._SubParsersAction[Any], summary: str) -> None:
     parser = commands.add_parser(
         "report",
-        help="write a page in plain words, with pictures",
+        help=summary,
         usage="%(prog)s FILE [options]",
         description="Write one HTML page that works offline: which columns matter, which rows contradict\n"
         "each other, the strongest rules, and how well the choice holds for new rows.",

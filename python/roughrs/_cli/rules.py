@@ -9,6 +9,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from roughrs._cli import search_options, table_options
 from roughrs._cli.columns import ColumnNumber, Columns
 from roughrs._cli.output import tell, tell_notes
@@ -39,10 +41,10 @@ _FOR_APPLYING = set(
 _FOR_EVALUATING = {"decision", "weights"}
 
 
-def add_parser(commands: argparse._SubParsersAction[Any]) -> None:
+def add_parser(commands: argparse._SubParsersAction[Any], summary: str) -> None:
     parser = commands.add_parser(
         "rules",
-        help="find if-then rules, or apply saved ones",
+        help=summary,
         usage="%(prog)s FILE [options]",
         description="Find if-then rules for the decision of FILE, or apply saved rules to it.",
         epilog=_EXAMPLES,
@@ -113,14 +115,12 @@ def _induce(options: argparse.Namespace) -> None:
     if options.json:
         print(rules.to_json(), end="")
     elif options.csv:
-        print_csv(_numbered(rules.to_frame()))
+        print_csv({"rule": np.arange(len(rules)) + 1, **rules._columns()})
     else:
         print("\n".join(rules._lines()))
 
 
 def _apply(options: argparse.Namespace) -> None:
-    import pandas as pd
-
     rules = RuleSet.load(options.apply)
     schema, layout = rules._schema, table_options.layout(options, options.jobs)
     more_missing = [value for values in options.missing_values for value in values.split(",")]
@@ -135,27 +135,34 @@ def _apply(options: argparse.Namespace) -> None:
     if options.evaluate:
         return _evaluate(options, rules, source)
 
-    reading = schema.read(source, rules, options.jobs)
+    reading = rules._read(source, options.jobs)
     if options.explain:
-        lines = rules._explain(reading)
+        lines = rules._explain(reading).rename_axis("row")
         lines["rule"] += 1
-    else:
-        probabilities, fired = rules._vote(reading, options.progress)
-        lines = pd.DataFrame(
-            {"prediction": rules._labels(probabilities), "probability": probabilities.max(axis=1), "matched": fired}
-        )
-        if isinstance(rules.model, Losses) and rules.model.positive is not None:
-            lines["action"] = rules._decide(reading, None)
-    return print_csv(_numbered(lines.rename_axis("row")))
+        return _print_numbered(lines)
+    votes = rules._vote(reading, options.progress)
+    columns = {
+        "row": np.arange(len(votes.best)) + 1,
+        "prediction": rules._labels(votes.best),
+        "probability": votes.top,
+        "matched": votes.fired,
+    }
+    if isinstance(rules.model, Losses) and rules.model.positive is not None:
+        columns["action"] = rules._decide(reading, None)
+    return print_csv(columns)
 
 
 def _evaluate(options: argparse.Namespace, rules: RuleSet, source: FileSource) -> None:
     columns, weights = Columns(source.names), options.weights
     decision = set(columns.several("decision", options.decision)) or UNSET
     weights = weights if weights in (None, "balanced") else columns.one("weights", weights)
-    print_csv(_numbered(rules.evaluate(source, decision, weights=weights)))
+    _print_numbered(rules.evaluate(source, decision, weights=weights))
 
 
-def _numbered(frame: pd.DataFrame) -> pd.DataFrame:
-    """The index as a first column, counted from 1."""
-    return frame.set_axis(frame.index + 1).reset_index()
+def _print_numbered(frame: pd.DataFrame) -> None:
+    """With the index as a first column, counted from 1."""
+    columns = {str(frame.index.name): frame.index.to_numpy() + 1}
+    for name, column in frame.items():
+        is_plain = isinstance(column.dtype, np.dtype)
+        columns[str(name)] = column.to_numpy() if is_plain else column.to_numpy(object, na_value="")
+    print_csv(columns)

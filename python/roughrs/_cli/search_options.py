@@ -110,7 +110,8 @@ def _relation(
     elif not settings:
         return None
     elif settings.keys() == {"missing"}:
-        in_play = [i for i, name in enumerate(table.attributes) if name not in exclude]
+        excluded = set(exclude)
+        in_play = [i for i, name in enumerate(table.attributes) if name not in excluded]
         relation = choose_relation(None, table._attributes.take(in_play))
     elif settings.keys() & _FUZZY_SETTINGS:
         relation = Fuzzy()

@@ -1,16 +1,19 @@
 """CSV that a spreadsheet can open without running any of it."""
 
-from __future__ import annotations
-
 import re
 import sys
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any
 
-if TYPE_CHECKING:
-    import pandas as pd
+import numpy as np
+
+from roughrs._cuts import spelled
 
 # A lone sign and a plain number compute nothing, and are common classes.
 _LIKE_A_FORMULA = re.compile(r"(?![-+][0-9]*\.?[0-9]*\Z)(\s*[-+=@]|[\t\r\n])")
+_NEEDS_QUOTES = re.compile(r'[",\r\n]')
+_LINES_AT_ONCE = 50_000
 
 
 def as_text(cell: object) -> object:
@@ -18,8 +21,25 @@ def as_text(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and _LIKE_A_FORMULA.match(cell) else cell
 
 
-def print_csv(frame: pd.DataFrame) -> None:
-    texts = {str(name): column.map(as_text) for name, column in frame.items() if column.dtype.kind == "O"}
-    # Python's own line ending is the one under which it quotes both kinds of line break.
-    text = frame.assign(**texts).to_csv(index=False, lineterminator="\r\n")
-    sys.stdout.write(re.sub(r'("[^"]*")|\r\n', lambda found: found[1] or "\n", text))
+def print_csv(columns: Mapping[str, Any]) -> None:
+    """Each column is a list or an array. None and NaN are empty cells."""
+    print(",".join(columns))
+    for start in range(0, len(next(iter(columns.values()))), _LINES_AT_ONCE):
+        cells = (_cells(column[start : start + _LINES_AT_ONCE]) for column in columns.values())
+        sys.stdout.write("\n".join(map(",".join, zip(*cells, strict=True))) + "\n")
+
+
+def _cells(column: Any) -> Iterable[str]:
+    """The csv module would go through a long text again on every line that repeats it."""
+    if isinstance(column, np.ndarray) and column.dtype.kind not in "mM":
+        if column.dtype.kind in "iub":
+            return map(str, column.tolist())
+        column = column.tolist()
+    return map(lru_cache(None, typed=True)(_cell), column)
+
+
+def _cell(value: Any) -> str:
+    if value is None or value != value:
+        return ""
+    text = spelled(value) if isinstance(value, np.datetime64) else str(as_text(value))
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

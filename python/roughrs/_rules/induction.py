@@ -19,8 +19,9 @@ from roughrs._problem import Problem
 from roughrs._progress import Progress
 from roughrs._reduction import reduce
 from roughrs._relations import Equivalence, Fuzzy, Relation
+from roughrs._rules.coded import CodedRule, packed, unpacked
 from roughrs._rules.rule import KINDS, Condition
-from roughrs._rules.rule_set import RuleSet, actions
+from roughrs._rules.rule_set import MAX_COUNTS, RuleSet, actions
 from roughrs._rules.schema import Column, Schema, holding
 from roughrs._table import UNSET, Table, as_table
 from roughrs._table.attributes import Attributes
@@ -137,13 +138,15 @@ class _Induction:
     def __post_init__(self) -> None:
         self.attributes = self.table._attributes.take(self.positions)
         self.coding = _Coding(self.attributes, self.by_gain)
-        self.rows = _core.CodedRows(self.coding.columns, len(self.table), self.threads)
+        self.rows = _core.CodedRows(
+            self.attributes.encoded.columns, self.coding.new_codes, len(self.table), self.threads
+        )
         self.sizes = self._count([])[0]
         self.setting = ModelForCore() if self.model is None else self.model._for_core(self.table)
         self.is_three_way = isinstance(self.model, Probabilistic | Losses)
 
-    def _count(self, rules: list[Any]) -> Array:
-        return self.rows.count(rules, self.table._decision).reshape(len(rules) + 1, -1)
+    def _count(self, rules: list[CodedRule]) -> Array:
+        return self.rows.count(packed(rules), self.table._decision).reshape(len(rules) + 1, -1)
 
     def _concepts(self, show: Progress) -> Iterator[tuple[int, Array]]:
         """Each set of rows to describe, with the class that it is about."""
@@ -179,10 +182,16 @@ class _Induction:
                 pruning = (self._min_support(code), limits.min_confidence, limits.max_conditions)
                 yield rows, pruning if self.prune else None
 
-        found = self.rows.induce(self.coding.ordered, self.table._decision, concepts(), self.by_gain, show)
+        most = MAX_COUNTS // len(self.sizes)
+        found = self.rows.induce(self.coding.ordered, self.table._decision, concepts(), self.by_gain, most, show)
+        if found is None:
+            raise ValueError(
+                f"there are more than {most:,} rules, the most for {len(self.sizes):,} classes; "
+                "`prune` them, or use fewer rows or classes"
+            )
         distinct: dict[Any, tuple[int, Any]] = {}
         for code, of_concept in zip(about, found, strict=True):
-            for rule in of_concept:
+            for rule in unpacked(of_concept):
                 distinct.setdefault((code, frozenset(rule)), (code, rule))
         codes = np.array([code for code, _ in distinct.values()], dtype=np.intp)
         rules = [rule for _, rule in distinct.values()]
@@ -217,7 +226,7 @@ class _Induction:
 
         def merges_variants(i: int) -> bool:
             is_nominal = attributes.kinds[i] == NOMINAL
-            return bool(is_nominal and table._lines is not None and has_no_variants(self.coding.levels[i].tolist()))
+            return bool(is_nominal and table._lines is not None and has_no_variants(self.coding.levels(i).tolist()))
 
         columns = (
             Column(
@@ -236,28 +245,32 @@ class _Coding:
     """Codes for the core, and the way back to conditions."""
 
     def __init__(self, attributes: Attributes, by_gain: bool) -> None:
-        encoded, self.names = attributes.encoded, attributes.names
-        self.columns: list[Array] = []
-        self.levels: list[Array] = []
-        self.ordered: list[int | None] = []
-        for i, (kind, is_whole) in enumerate(zip(attributes.kinds, encoded.summary().whole, strict=True)):
-            codes, count = encoded.columns.codes(i), len(encoded.columns.levels(i))
-            takes_cuts = kind == CONTINUOUS or (kind == DISCRETE and (not is_whole or (by_gain and count > 2)))
-            levels = encoded.levels(i) if takes_cuts else encoded.labels(i)
-            if not takes_cuts and i in encoded.forms:
-                # Labels are coded as they come, and ties must not hang on the order of the rows.
-                order = sorted(range(count), key=[_sorting_key(label) for label in levels].__getitem__)
-                levels, codes = levels[order], np.append(np.argsort(order), count)[codes]
-            self.columns.append(codes.astype(np.uint32))
-            self.levels.append(levels)
-            self.ordered.append(count if takes_cuts else None)
+        self.encoded, self.names = attributes.encoded, attributes.names
+        summary, kinds = self.encoded.summary(), attributes.kinds
+        is_graded = ~summary.whole | (by_gain & (summary.distinct > 2))
+        self.ordered: Array = (kinds == CONTINUOUS) | ((kinds == DISCRETE) & is_graded)
+        self.new_codes: list[Array | None] = [None] * len(kinds)
+        self._levels: dict[int, Array] = {}
+        # Labels are coded as they come, and ties must not hang on the order of the rows.
+        for i in self.encoded.forms:
+            if not self.ordered[i]:
+                labels = self.encoded.labels(i)
+                order = sorted(range(len(labels)), key=[_sorting_key(label) for label in labels].__getitem__)
+                self._levels[i] = labels[order]
+                self.new_codes[i] = np.append(np.argsort(order), len(labels)).astype(np.uint32)
+
+    def levels(self, attribute: int) -> Array:
+        if attribute not in self._levels:
+            read = self.encoded.levels if self.ordered[attribute] else self.encoded.labels
+            self._levels[attribute] = read(attribute)
+        return self._levels[attribute]
 
     def condition(self, coded: tuple[int, int, int]) -> Condition:
         attribute, low, high = coded
-        name, levels = self.names[attribute], self.levels[attribute]
+        name, levels = self.names[attribute], self.levels(attribute)
         if low == len(levels):
             return Condition(name, "missing")
-        if self.ordered[attribute] is None:
+        if not self.ordered[attribute]:
             return Condition(name, "=", levels[low])
         if high + 1 == len(levels):
             return Condition(name, ">", cut_after(levels, low - 1)) if low else Condition(name, "present")

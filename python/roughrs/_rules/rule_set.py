@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from copy import copy
+from functools import cached_property
 from html import escape
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from roughrs._models import Losses, Model, Probabilistic
 from roughrs._options import Lookup
 from roughrs._progress import Progress
 from roughrs._rules import saving
+from roughrs._rules.coded import CodedRules, packed
 from roughrs._rules.rule import Condition, Rule, figures
 from roughrs._rules.schema import Reading, Schema, places_among
 from roughrs._table import UNSET, Table
@@ -26,16 +28,26 @@ if TYPE_CHECKING:
 
 _SHOWN = 60
 _FIGURES = Rule._fields[3:]
-_STEEPNESS = 8
-"""A rule that holds in part votes by the share of its conditions that hold, to this power."""
-_PARTIAL_SAY = 0.02
-"""Together such rules count as this share of the training rows, beside those that no rule matched."""
+MAX_FIRINGS = 50_000_000
+MAX_COUNTS = 100_000_000
+"""Each rule keeps a count for each class. This many take 800 MB."""
+
+
+class Votes(NamedTuple):
+    """An entry for each row."""
+
+    probabilities: Array
+    """Empty unless they were asked for."""
+    best: Array
+    top: Array
+    """The probability of the `best` class."""
+    fired: Array
 
 
 def actions(probabilities: Array, thresholds: tuple[float, float]) -> Array:
     alpha, beta = thresholds
-    otherwise = np.where(probabilities <= beta + _core.ROUNDING, "reject", "defer")
-    return np.where(probabilities >= alpha - _core.ROUNDING, "accept", otherwise)
+    is_accepted, is_rejected = probabilities >= alpha - _core.ROUNDING, probabilities <= beta + _core.ROUNDING
+    return np.array(["defer", "reject", "accept", "accept"]).take(2 * is_accepted + is_rejected)
 
 
 class RuleSet(Sequence[Rule]):
@@ -70,6 +82,13 @@ class RuleSet(Sequence[Rule]):
         """Those that some rule uses."""
         return tuple(column.name for column in self._schema.columns)
 
+    @cached_property
+    def _coded(self) -> CodedRules:
+        return CodedRules(self.rules, self.attributes)
+
+    def _read(self, data: Any, n_jobs: int | None = None, decision: Any = None, weights: Any = None) -> Reading:
+        return self._schema.read(data, self._coded.scales, n_jobs, decision, weights)
+
     def _renamed(self, rename: Callable[[Hashable], Hashable]) -> RuleSet:
         """`rename` gives names that equal the old ones, but may print otherwise."""
         other = copy(self)
@@ -83,6 +102,9 @@ class RuleSet(Sequence[Rule]):
     def __len__(self) -> int:
         return len(self.rules)
 
+    def __iter__(self) -> Iterator[Rule]:
+        return iter(self.rules)
+
     @overload
     def __getitem__(self, index: int) -> Rule: ...
     @overload
@@ -92,18 +114,18 @@ class RuleSet(Sequence[Rule]):
 
     def predict(self, data: Any, *, n_jobs: int | None = None, progress: bool | None = None) -> Array:
         """The most probable class of each row."""
-        return self._labels(self._vote(self._schema.read(data, self, n_jobs), progress)[0])
+        return self._labels(self._vote(self._read(data, n_jobs), progress).best)
 
     def predict_proba(self, data: Any, *, n_jobs: int | None = None, progress: bool | None = None) -> Array:
         """Each row's share of the vote for each of `classes`."""
-        return self._vote(self._schema.read(data, self, n_jobs), progress)[0]
+        return self._vote(self._read(data, n_jobs), progress, keeps_all=True).probabilities
 
     def decide(self, data: Any, label: Hashable = None) -> Array:
         """Under `Probabilistic` or `Losses`: "accept", "defer" or "reject" for each row, as to the class `label`.
 
         That is by default the `positive` of the losses.
         """
-        return self._decide(self._schema.read(data, self, None), label)
+        return self._decide(self._read(data), label)
 
     def _decide(self, reading: Reading, label: Hashable) -> Array:
         if not isinstance(self.model, Probabilistic | Losses):
@@ -117,48 +139,52 @@ class RuleSet(Sequence[Rule]):
         own = np.flatnonzero(self._codes == code).tolist()
         # Without smoothing, so that a rule that fires alone has its way.
         counts = np.column_stack([self._counts[own, code], self._counts[own].sum(axis=1)])
-        sums, fired = reading.rows.vote([reading.rules[i] for i in own], counts.ravel(), 2, 0, None)
-        inside, matched = sums.reshape(-1, 2).T
-        shares = np.where(fired, inside / np.where(fired, matched, 1), self._vote(reading, None)[0][:, code])
-        alpha, beta = self.model.alpha, self.model.beta or 0.0
-        return np.where(fired | (alpha <= beta), actions(shares, (alpha, beta)), "defer")
+        pooled = reading.rows.pool(packed(self._coded.each[i] for i in own), counts.ravel())
+        inside, matched = pooled.reshape(-1, 2).T
+        fired, thresholds = matched > 0, (self.model.alpha, self.model.beta or 0.0)
+        shares = inside / np.where(fired, matched, 1)
+        if thresholds[0] > thresholds[1]:
+            return np.where(fired, actions(shares, thresholds), "defer")
+        if not fired.all():
+            shares = np.where(fired, shares, self._vote(reading, None, keeps_all=True).probabilities[:, code])
+        return actions(shares, thresholds)
 
-    def _vote(self, reading: Reading, progress: bool | None) -> tuple[Array, Array]:
-        """The probabilities, and whether any rule fired. Saved rules rely on this staying as it is."""
-        prior, matched = self._sizes / self._sizes.sum(), self._counts.sum(axis=1, keepdims=True)
-        support = np.array([rule.support for rule in self], dtype=np.float64)[:, None]
-        votes = np.sqrt(support / (matched - support + 1)) * (self._counts + prior / 2) / (matched + 0.5)
+    def _vote(
+        self, reading: Reading, progress: bool | None, *, keeps_all: bool = False, order: Array | slice = slice(None)
+    ) -> Votes:
+        """`order` rearranges the classes."""
+        supports = np.array([rule.support for rule in self], dtype=np.float64)
+        counts = [counts[..., order].ravel() for counts in (self._counts, self._sizes, self._unmatched)]
         with Progress(progress) as show:
-            sums, fired = reading.rows.vote(reading.rules, votes.ravel(), len(prior), _STEEPNESS, show)
-        sums = sums.reshape(-1, len(prior))
-        near = sums[~fired]
-        near[~near.any(axis=1)] = prior
-        sums[~fired] = _PARTIAL_SAY * near / near.sum(axis=1, keepdims=True) + self._unmatched / self._sizes.sum()
-        return sums / sums.sum(axis=1, keepdims=True), fired
+            probabilities, *rest = reading.rows.vote(self._coded.packed, [supports, *counts], keeps_all, show)
+        return Votes(probabilities.reshape(-1, len(self.classes)), *rest)
 
-    def _labels(self, probabilities: Array) -> Array:
+    def _labels(self, codes: Array) -> Array:
         labels = objects(list(self.classes))
         if len({type(label) for label in labels}) == 1 and isinstance(labels[0], int | float | np.datetime64):
             typed = np.array(self.classes)
             labels = labels if typed.dtype.kind == "f" and isinstance(labels[0], int) else typed
-        chosen: Array = labels[probabilities.argmax(axis=1)]
+        chosen: Array = labels[codes]
         return chosen
 
     def explain(self, data: Any) -> pd.DataFrame:
         """A line for each row and each rule that fired on it, by row label. A row with no rule gets one line too."""
-        return self._explain(self._schema.read(data, self, None))
+        return self._explain(self._read(data))
 
     def _explain(self, reading: Reading) -> pd.DataFrame:
         import pandas as pd
 
-        probabilities, fired = self._vote(reading, None)
-        rows, rules = reading.rows.firings(reading.rules).reshape(-1, 2).T.astype(np.intp)
-        rows = np.append(rows, np.flatnonzero(~fired))
-        order = np.argsort(rows, kind="stable")
-        rows, rules = rows[order], np.append(rules, np.full((~fired).sum(), -1))[order]
+        if (firings := reading.rows.firings(self._coded.packed, MAX_FIRINGS)) is None:
+            raise ValueError(
+                f"the explanation would have more than {MAX_FIRINGS:,} lines; explain fewer rows at a time"
+            )
+        (rows, rules), votes = firings.reshape(-1, 2).T.astype(np.intp), self._vote(reading, None)
+        unmatched = np.flatnonzero(~votes.fired)
+        places = np.searchsorted(rows, unmatched)
+        rows, rules = np.insert(rows, places, unmatched), np.insert(rules, places, -1)
         columns = {
-            "prediction": self._labels(probabilities)[rows],
-            "probability": probabilities.max(axis=1)[rows],
+            "prediction": self._labels(votes.best[rows]),
+            "probability": votes.top[rows],
             "rule": pd.arrays.IntegerArray(rules, rules < 0),
             "text": objects([*(rule._text(self.decision) for rule in self), "no rule matches"])[rules],
             "support": np.array([*(rule.support for rule in self), 0])[rules],
@@ -168,7 +194,7 @@ class RuleSet(Sequence[Rule]):
 
     def to_frame(self) -> pd.DataFrame:
         """A line for each rule, with its figures on the rows that it was made from."""
-        return self._frame([[getattr(rule, name) for rule in self] for name in _FIGURES])
+        return self._frame(None)
 
     def evaluate(self, data: Any, decision: Any = UNSET, *, weights: Any = None) -> pd.DataFrame:
         """`to_frame` with the figures on other rows. By default their `decision` is in the same column as before."""
@@ -179,18 +205,28 @@ class RuleSet(Sequence[Rule]):
             decision = self._schema.decision_in(data, self.decision) if decision is UNSET else decision
         if (data._parts is None) if isinstance(data, Table) else (decision is UNSET or decision is None):
             raise ValueError("the figures need the class of each row; pass a `decision`")
-        table, rows, rules = self._schema.read(data, self, None, decision, weights)
+        table, rows = self._read(data, None, decision, weights)
+        if len(self) * table._class_count > MAX_COUNTS:
+            raise ValueError(
+                f"{counted(len(self), 'rule')} by {table._class_count:,} classes make more than "
+                f"{MAX_COUNTS:,} counts; check the `decision`, or merge rare classes"
+            )
         # The last rule has no conditions, so it counts every row.
-        counts = rows.count([*rules, []], table._decision).reshape(len(rules) + 2, -1)[:-1]
+        counts = rows.count(packed([*self._coded.each, []]), table._decision).reshape(len(self) + 2, -1)[:-1]
         is_own = self._codes[:, None] == places_among(self.classes, table.classes)
         inside, sizes = (counts[:-1] * is_own).sum(axis=1), (counts[-1] * is_own).sum(axis=1)
         kinds = [rule.kind for rule in self]
         return self._frame(figures(inside, counts[:-1].sum(axis=1), sizes, counts[-1].sum(), kinds, self.model))
 
-    def _frame(self, numbers: list[list[Any]]) -> pd.DataFrame:
+    def _frame(self, numbers: list[list[Any]] | None) -> pd.DataFrame:
         import pandas as pd
 
-        columns = {
+        return pd.DataFrame(self._columns(numbers)).rename_axis("rule")
+
+    def _columns(self, numbers: list[list[Any]] | None = None) -> dict[str, list[Any]]:
+        """`numbers` are figures to give in place of the rules' own."""
+        numbers = numbers or [[getattr(rule, name) for rule in self] for name in _FIGURES]
+        columns: dict[str, list[Any]] = {
             "conditions": [rule.premise for rule in self],
             "class": [rule.label for rule in self],
             "kind": [rule.kind for rule in self],
@@ -199,7 +235,7 @@ class RuleSet(Sequence[Rule]):
         }
         if not isinstance(self.model, Losses):
             del columns["risk"]
-        return pd.DataFrame(columns).rename_axis("rule")
+        return columns
 
     def to_json(self) -> str:
         return saving.to_json(self)

@@ -1,6 +1,5 @@
 """Reading a new table as the one that the rules were made from, whatever its own cells suggest."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Real
@@ -13,7 +12,7 @@ from roughrs._cuts import intervals_of
 from roughrs._files import FileSource, ReadOptions, open_file, to_table
 from roughrs._files.variants import respelled
 from roughrs._options import Lookup
-from roughrs._rules.rule import Condition, Rule
+from roughrs._rules.coded import Scale
 from roughrs._table import UNSET, Table
 from roughrs._table.cells import Array
 from roughrs._table.encoded import Encoded
@@ -23,7 +22,6 @@ from roughrs._table.spelling import MONTH_FIRST, plain_number, read_dates, to_nu
 from roughrs._words import counted, listed, quoted
 
 HOLDINGS = ("names", "numbers", "dates", "durations")
-CodedRules = list[list[tuple[int, int, int]]]
 
 
 class Column(NamedTuple):
@@ -46,7 +44,6 @@ def holding(table: Table, attribute: int) -> str:
 class Reading(NamedTuple):
     table: Table
     rows: _core.CodedRows
-    rules: CodedRules
 
 
 @dataclass(frozen=True)
@@ -64,7 +61,7 @@ class Schema:
         return open_source(data)
 
     def read(
-        self, data: Any, rules: Sequence[Rule], n_jobs: int | None, decision: Any = None, weights: Any = None
+        self, data: Any, scales: Sequence[Scale], n_jobs: int | None, decision: Any = None, weights: Any = None
     ) -> Reading:
         if isinstance(data, Table):
             table, names = data, self._find(data.attributes, True)
@@ -72,24 +69,17 @@ class Schema:
             source = self.open(data)
             names = self._find(source.names, source.is_named)
             table = self._table(source, names, decision, weights, n_jobs)
-        used = defaultdict[Hashable, list[Condition]](list)
-        for condition in dict.fromkeys(condition for rule in rules for condition in rule.conditions):
-            used[condition.attribute].append(condition)
-        columns, ranges = [], {}
-        for place, (column, name) in enumerate(zip(self.columns, names, strict=True)):
-            attribute = table._lookup.position("the rules", name)
+        attributes = [table._lookup.position("the rules", name) for name in names]
+        encoded, new_codes = table._attributes.encoded, []
+        for column, name, attribute, scale in zip(self.columns, names, attributes, scales, strict=True):
             found = holding(table, attribute)
-            if column.holds not in ("names", found) and len(table._attributes.encoded.columns.levels(attribute)):
+            if column.holds not in ("names", found) and len(encoded.columns.levels(attribute)):
                 raise ValueError(
                     f"column {quoted(name)} holds {found}, but held {column.holds} when the rules were made; convert it"
                 )
-            codes, of_conditions = _code(
-                table._attributes.encoded, attribute, used[column.name], column.merges_variants
-            )
-            columns.append(codes)
-            ranges.update({condition: (place, *codes) for condition, codes in of_conditions.items()})
-        coded = [[ranges[condition] for condition in rule.conditions] for rule in rules]
-        return Reading(table, _core.CodedRows(columns, len(table), _options.threads(n_jobs)), coded)
+            new_codes.append(_new_codes(encoded, attribute, scale, column.merges_variants))
+        rows = _core.CodedRows(encoded.columns.take(attributes), new_codes, len(table), _options.threads(n_jobs))
+        return Reading(table, rows)
 
     def _find(self, names: Sequence[Hashable], is_named: bool) -> list[Hashable]:
         """What the new table calls each column: by name where both have names, else by position."""
@@ -147,34 +137,14 @@ def _as_names(role: Any, lookup: Lookup) -> list[Hashable]:
     return [role] if role is not None and role in lookup else []
 
 
-def _code(
-    encoded: Encoded, attribute: int, conditions: list[Condition], merges_variants: bool
-) -> tuple[Array, dict[Condition, tuple[int, int]]]:
-    """A code for each row, and the codes that meet each condition."""
-    if cuts := sorted({cut for condition in conditions for cut in condition._cuts}):
-        values, of_levels = cuts, intervals_of(encoded.levels(attribute), cuts)
+def _new_codes(encoded: Encoded, attribute: int, scale: Scale, merges_variants: bool) -> Array:
+    """For each of a column's own codes, that on the `scale`."""
+    if scale.are_cuts:
+        codes = intervals_of(encoded.levels(attribute), scale.values)
     else:
-        values = list(dict.fromkeys(condition.value for condition in conditions if condition.operator == "="))
         labels = encoded.labels(attribute)
-        of_levels = places_among(values, respelled(labels, values) if merges_variants else labels)
-    place, last = {value: i for i, value in enumerate(values)}, len(values)
-
-    def codes(condition: Condition) -> tuple[int, int]:
-        match condition.operator:
-            case "=":
-                return place[condition.value], place[condition.value]
-            case "<=":
-                return 0, place[condition.value]
-            case ">":
-                return place[condition.value] + 1, last
-            case "between":
-                return place[condition.value[0]] + 1, place[condition.value[1]]
-            case "present":
-                return 0, last
-        return last + 1, last + 1
-
-    recode = np.append(of_levels, last + 1).astype(np.uint32)
-    return recode[encoded.columns.codes(attribute)], {condition: codes(condition) for condition in conditions}
+        codes = places_among(scale.values, respelled(labels, scale.values) if merges_variants else labels)
+    return np.append(codes, scale.missing).astype(np.uint32)
 
 
 def places_among(known: Sequence[Hashable], labels: Iterable[Hashable]) -> Array:

@@ -7,6 +7,7 @@ from roughrs._models import Model
 from roughrs._options import Names
 from roughrs._relations import Relation
 from roughrs._rules import induce_rules
+from roughrs._rules.rule_set import Votes
 from roughrs._table.cells import Array
 from roughrs.estimators._base import Identifiers, TableClassifier
 
@@ -57,10 +58,19 @@ class RuleClassifier(TableClassifier):
         self.notes_ = self.rules_.notes
         return self
 
+    def predict(self, X: Any) -> Array:
+        """The most probable class of each row."""
+        best = self._vote(X, keeps_all=False).best
+        return self.classes_.take(best)
+
     def predict_proba(self, X: Any) -> Array:
         """Each row's share of the vote for each of `classes_`."""
+        return self._vote(X, keeps_all=True).probabilities
+
+    def _vote(self, X: Any, keeps_all: bool) -> Votes:
         X = self._check_columns(X)
-        return self.rules_.predict_proba(X, n_jobs=self.n_jobs, progress=self.progress)[:, self._class_order]
+        reading = self.rules_._read(X, self.n_jobs)
+        return self.rules_._vote(reading, self.progress, keeps_all=keeps_all, order=self._class_order)
 
     def explain(self, X: Any) -> Any:
         """The rules that fired on each row, as `RuleSet.explain` gives them."""

@@ -1,10 +1,8 @@
-//! Which rules fire on which rows, and what they add up to.
+//! Which rules fire on which rows.
 
 use super::{Cells, Rows, Rule};
-use crate::runtime::{Result, Runtime};
-use crate::table::Decision;
-
-const TILE: usize = 4096;
+use crate::runtime::{Grow, Result, Runtime, with_room, zeroed};
+use crate::table::{Decision, counts_to_starts};
 
 impl Cells<'_> {
     /// The class counts of each rule's rows, and last those of the rows with no rule.
@@ -12,67 +10,57 @@ impl Cells<'_> {
     /// Weights that are not whole are scaled to average 1.
     pub fn count(&self, rules: &[Rule], decision: &Decision, runtime: &Runtime) -> Result<Vec<f64>> {
         let (weights, classes) = (&decision.weights, decision.class_count);
-        let (mut masses, mut unmatched) = (vec![0; (rules.len() + 1) * classes], Rows::all(self.rows));
-        for (place, masses) in masses.chunks_mut(classes).enumerate() {
-            runtime.check()?;
-            let rows = rules.get(place).map_or_else(|| unmatched.clone(), |rule| self.matched_by(rule));
+        let unit = weights.sample_size / weights.total as f64;
+        let (mut counts, mut masses) = (with_room((rules.len() + 1) * classes), zeroed::<i64>(classes));
+        let mut add = |rows: &Rows| {
             rows.for_each(|row| masses[decision.classes[row as usize] as usize] += weights.mass(row));
+            counts.add_all(masses.iter_mut().map(|mass| std::mem::take(mass) as f64 * unit));
+        };
+        let mut unmatched = Rows::all(self.rows);
+        for rule in rules {
+            runtime.check()?;
+            let rows = self.matched_by(rule);
+            add(&rows);
             unmatched.remove(&rows);
         }
-        let unit = weights.sample_size / weights.total as f64;
-        Ok(masses.into_iter().map(|mass| mass as f64 * unit).collect())
+        add(&unmatched);
+        Ok(counts)
     }
 
-    /// Each row with each rule that fires on it, by rule.
-    pub fn firings(&self, rules: &[Rule], runtime: &Runtime) -> Result<Vec<[u32; 2]>> {
-        let mut pairs = Vec::new();
+    /// Each row with each rule that fires on it, by row and then by rule. `None` if there are more than `most`.
+    pub fn firings(&self, rules: &[Rule], most: usize, runtime: &Runtime) -> Result<Option<Vec<[u32; 2]>>> {
+        let (mut next, mut total) = (zeroed::<u32>(self.rows), 0);
+        for rule in rules {
+            runtime.check()?;
+            let rows = self.matched_by(rule);
+            total += rows.count(runtime.level);
+            if total > most.min(u32::MAX as usize) {
+                return Ok(None);
+            }
+            rows.for_each(|row| next[row as usize] += 1);
+        }
+        counts_to_starts(&mut next);
+        let mut pairs = zeroed(total);
         for (place, rule) in (0..).zip(rules) {
             runtime.check()?;
-            self.matched_by(rule).for_each(|row| pairs.push([row, place]));
+            self.matched_by(rule).for_each(|row| {
+                pairs[next[row as usize] as usize] = [row, place];
+                next[row as usize] += 1;
+            });
         }
-        Ok(pairs)
+        Ok(Some(pairs))
     }
 
-    /// For each row, the sum of the `votes` of the rules that fire, `classes` to a rule, and whether any does.
-    ///
-    /// Where none does, each rule votes by the share of its conditions that hold, to the power of `steepness`.
-    pub fn vote(
-        &self,
-        rules: &[Rule],
-        votes: &[f64],
-        classes: usize,
-        steepness: u32,
-        runtime: &Runtime,
-    ) -> Result<(Vec<f64>, Vec<bool>)> {
-        let (mut sums, mut fired) = (vec![0.0; self.rows * classes], vec![false; self.rows]);
-        let size = runtime.grain(TILE);
-        let tiles = sums.chunks_mut(size * classes).zip(fired.chunks_mut(size)).enumerate();
-        runtime.map(self.rows * rules.len(), tiles, |(place, (sums, fired))| {
-            let range = place * size..place * size + fired.len();
-            let tile =
-                Cells::new(self.columns.iter().map(|codes| &codes[range.clone()]).collect(), fired.len());
-            let mut add = |row: usize, votes: &[f64], share: f64| {
-                sums[row * classes..].iter_mut().zip(votes).for_each(|(sum, vote)| *sum += share * vote);
-            };
-            for (rule, votes) in rules.iter().zip(votes.chunks(classes)) {
-                runtime.check()?;
-                tile.matched_by(rule).for_each(|row| {
-                    fired[row as usize] = true;
-                    add(row as usize, votes, 1.0);
-                });
-            }
-            for row in (0..tile.rows).filter(|&row| !fired[row]) {
-                runtime.check()?;
-                for (rule, votes) in rules.iter().zip(votes.chunks(classes)) {
-                    let held =
-                        rule.iter().filter(|test| test.holds(tile.columns[test.attribute][row])).count();
-                    let share = held as f64 / rule.len() as f64;
-                    add(row, votes, (0..steepness).map(|_| share).product());
-                }
-            }
-            runtime.report("matching rules", range.end, Some(self.rows));
-            Ok(())
-        })?;
-        Ok((sums, fired))
+    /// For each row, the sum of the `amounts` of the rules that fire.
+    pub fn pool(&self, rules: &[Rule], amounts: &[[f64; 2]], runtime: &Runtime) -> Result<Vec<[f64; 2]>> {
+        let mut sums = zeroed::<[f64; 2]>(self.rows);
+        for (rule, amounts) in rules.iter().zip(amounts) {
+            runtime.check()?;
+            self.matched_by(rule).for_each(|row| {
+                let sums = &mut sums[row as usize];
+                *sums = [sums[0] + amounts[0], sums[1] + amounts[1]];
+            });
+        }
+        Ok(sums)
     }
 }

@@ -1,27 +1,33 @@
 //! Taking conditions out of a grown rule: those that do nothing, and those that only fit noise.
 
-use super::{Cells, Rows, Rule, merged};
-use crate::runtime::{Result, Runtime};
+use fearless_simd::dispatch;
+
+use super::rows::rows_in;
+use super::{Rows, Test, merged};
+use crate::runtime::{Grow, Listed, Result, Runtime, filled, zeroed};
 use crate::table::Weights;
 
 /// A rule's quality is Cestnik's m-estimate of its confidence with this m, each condition counting as one error.
 const DOUBT: f64 = 4.0;
 
 /// Drops, first to last, each condition without which the rule matches no more rows of `outside`.
-pub fn without_idle_conditions(rule: Rule, cells: &Cells, outside: &Rows) -> Rule {
-    let mut from = vec![outside.clone()];
-    for &condition in rule.iter().rev() {
-        from.push(from[from.len() - 1].and(&cells.rows_of(condition)));
+pub fn without_idle_conditions(mut rule: Vec<Test>, outside: &Rows) -> Vec<Test> {
+    // For each condition, the rows outside of which it is the last to fail.
+    let (mut left, mut last_failed) = (outside.clone(), Vec::new());
+    for (_, rows) in rule.iter().rev() {
+        last_failed.add(left.without(rows));
+        left.keep(rows);
     }
-    let (admitted, mut before) = (from.swap_remove(rule.len()), Rows::all(cells.rows));
-    let needed = rule.into_iter().zip(from.iter().rev()).filter(|&(condition, after)| {
-        let is_needed = before.and(after) != admitted;
+    let mut admitted = outside.clone();
+    rule.retain(|(_, rows)| {
+        let shed = last_failed.pop();
+        let is_needed = shed.is_some_and(|shed| shed.0.iter().zip(&admitted.0).any(|(a, b)| a & b != 0));
         if is_needed {
-            before.keep(&cells.rows_of(condition));
+            admitted.keep(rows);
         }
         is_needed
     });
-    needed.map(|(condition, _)| condition).collect()
+    rule
 }
 
 /// What a pruned rule must meet. Amounts are in rows.
@@ -33,36 +39,40 @@ pub struct Pruning {
     pub max_conditions: usize,
 }
 
+/// The mass of some rows in the goal, outside the concept, and in the concept.
+type Split = [i64; 3];
+
+#[inline(always)]
+fn plus(first: Split, second: Split) -> Split {
+    [first[0] + second[0], first[1] + second[1], first[2] + second[2]]
+}
+
 /// Judges the rules of one concept, of which `goal` is still to be covered.
 pub struct Judge<'a> {
     pub pruning: Pruning,
     pub weights: &'a Weights,
     pub concept: &'a Rows,
     pub goal: &'a Rows,
+    pub outside: &'a Rows,
+    pub runtime: &'a Runtime,
 }
 
 impl Judge<'_> {
-    fn size(&self, rows: &Rows) -> f64 {
-        rows.mass(self.weights) as f64 * (self.weights.sample_size / self.weights.total as f64)
-    }
-
-    /// Drops the least useful condition until none is left, and gives the best worthy rule on the way.
-    pub fn prune(&self, mut rule: Rule, cells: &Cells, runtime: &Runtime) -> Result<Option<Rule>> {
+    /// Drops the least useful condition until none is left, and gives the places of the best worthy rule on the way.
+    pub fn prune(&self, rule: &[Test]) -> Result<Option<Vec<usize>>> {
         let Pruning { min_support, min_confidence, max_conditions } = self.pruning;
-        let all = Rows::all(cells.rows);
-        let (all_goal, all_outside) = (self.size(self.goal), self.size(&all.without(self.concept)));
+        let mut stage = self.first_stage(rule)?;
+        let [all_goal, all_outside, _] = self.sizes(stage.all);
         let prior = all_goal / (all_goal + all_outside);
         // Schwarz's price of a parameter, in nats: more rows offer more accidents to fit.
         let gain_per_condition = self.weights.sample_size.ln() / 2.0;
         // Rows that earlier rules cover count neither way.
-        let new_and_wrong =
-            |rows: &Rows| (self.size(&rows.and(self.goal)), self.size(&rows.without(self.concept)));
-        let quality = |rows: &Rows, conditions: usize| {
-            let (new, wrong) = new_and_wrong(rows);
+        let quality = |matched: Split, conditions: usize| {
+            let [new, wrong, _] = self.sizes(matched);
             (new + DOUBT * prior) / (new + wrong + DOUBT + conditions as f64)
         };
-        let is_worthy = |rows: &Rows, conditions: usize| {
-            let ((new, wrong), right) = (new_and_wrong(rows), self.size(&rows.and(self.concept)));
+        let is_worthy = |matched: Split, conditions: usize| {
+            let [new, wrong, right] = self.sizes(matched);
             // A class that has nearly all rows gains little from any rule, which then tells by what it keeps out.
             let is_telling = |gain: f64| gain >= gain_per_condition * conditions as f64;
             let kept_out = all_outside - wrong;
@@ -73,31 +83,111 @@ impl Judge<'_> {
             tells && meets_limits && new > wrong && (conditions > 0 || wrong == 0.0)
         };
 
-        let mut sets: Vec<_> = rule.iter().map(|&condition| cells.rows_of(condition)).collect();
-        let mut best: Option<(f64, Rule)> = None;
+        let mut best: Option<(f64, Vec<usize>)> = None;
         loop {
-            runtime.check()?;
-            let mut from = vec![all.clone()];
-            sets.iter().rev().for_each(|set| from.push(from[from.len() - 1].and(set)));
-            let matched = from.swap_remove(rule.len());
-            let found = quality(&matched, rule.len());
+            self.runtime.check()?;
+            let (places, matched) = (&stage.places, stage.matched);
+            let found = quality(matched, places.len());
             if best.as_ref().is_none_or(|(best, _)| found >= *best)
-                && merged(&rule).len() <= max_conditions
-                && is_worthy(&matched, rule.len())
+                && is_worthy(matched, places.len())
+                && merged(places.iter().map(|&place| rule[place].0)).len() <= max_conditions
             {
-                best = Some((found, rule.clone()));
+                best = Some((found, places.clone()));
             }
-            let mut before = all.clone();
-            let qualities = sets.iter().zip(from.iter().rev()).map(|(set, after)| {
-                let without = quality(&before.and(after), rule.len() - 1);
-                before.keep(set);
-                without
-            });
+            let qualities =
+                stage.only_failing.iter().map(|&more| quality(plus(matched, more), places.len() - 1));
             let Some((least_useful, _)) = qualities.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)) else {
-                return Ok(best.map(|(_, rule)| rule));
+                return Ok(best.map(|(_, places)| places));
             };
-            rule.remove(least_useful);
-            sets.remove(least_useful);
+            self.drop_condition(&mut stage, least_useful, rule);
+        }
+    }
+
+    fn sizes(&self, split: Split) -> [f64; 3] {
+        split.map(|mass| mass as f64 * (self.weights.sample_size / self.weights.total as f64))
+    }
+
+    /// Of the rows in the word at `place` of a set.
+    #[inline(always)]
+    fn split(&self, place: usize, word: u64) -> Split {
+        let mut split = [0; 3];
+        for (mass, part) in split.iter_mut().zip([self.goal, self.outside, self.concept]) {
+            *mass = match self.weights.common_mass() {
+                Some(mass) => mass * i64::from((word & part.0[place]).count_ones()),
+                None => rows_in(place, word & part.0[place]).map(|row| self.weights.mass(row)).sum(),
+            };
+        }
+        split
+    }
+
+    fn first_stage(&self, rule: &[Test]) -> Result<Stage> {
+        let mut all = self.concept.clone();
+        all.join(self.outside);
+        let digits = rule.len().max(1).ilog2() as usize + 1;
+        let mut stage = Stage {
+            places: (0..rule.len()).listed(),
+            failures: (0..digits).map(|_| Rows(zeroed(all.0.len()))).listed(),
+            only_failing: filled([0; 3], rule.len()),
+            matched: [0; 3],
+            all: [0; 3],
+        };
+        let mut matched = all.clone();
+        for (_, rows) in rule {
+            self.runtime.check()?;
+            matched.keep(rows);
+            stage.count::<true>(all.without(rows));
+        }
+        dispatch!(self.runtime.level, _ => for (place, (&word, &matched)) in all.0.iter().zip(&matched.0).enumerate() {
+            stage.all = plus(stage.all, self.split(place, word));
+            stage.matched = plus(stage.matched, self.split(place, matched));
+        });
+        self.charge(&mut stage, all, rule);
+        Ok(stage)
+    }
+
+    fn drop_condition(&self, stage: &mut Stage, which: usize, rule: &[Test]) {
+        stage.matched = plus(stage.matched, stage.only_failing.remove(which));
+        let mut failed = self.concept.clone();
+        failed.join(self.outside);
+        failed.remove(&rule[stage.places.remove(which)].1);
+        stage.count::<false>(failed.clone());
+        self.charge(stage, failed, rule);
+    }
+
+    /// Adds each of these rows that fails exactly one condition to that condition's account.
+    fn charge(&self, stage: &mut Stage, mut rows: Rows, rule: &[Test]) {
+        rows.keep(&stage.failures[0]);
+        stage.failures[1..].iter().for_each(|digit| rows.remove(digit));
+        dispatch!(self.runtime.level, _ => for (place, &word) in rows.0.iter().enumerate() {
+            if word != 0 {
+                for (account, &test) in stage.only_failing.iter_mut().zip(&stage.places) {
+                    *account = plus(*account, self.split(place, word & !rule[test].1.0[place]));
+                }
+            }
+        });
+    }
+}
+
+/// A rule on its way down. Dropping a condition lets in the rows that fail no other, so each row is weighed once.
+struct Stage {
+    /// Of the conditions that are left.
+    places: Vec<usize>,
+    /// How many of them each row fails, as a set for each binary digit.
+    failures: Vec<Rows>,
+    /// For each of them, the rows that fail it alone.
+    only_failing: Vec<Split>,
+    matched: Split,
+    all: Split,
+}
+
+impl Stage {
+    /// Adds one failure to each of some rows, or takes one away.
+    fn count<const UP: bool>(&mut self, mut carry: Rows) {
+        for digit in &mut self.failures {
+            for (digit, carry) in digit.0.iter_mut().zip(&mut carry.0) {
+                *digit ^= *carry;
+                *carry &= if UP { !*digit } else { *digit };
+            }
         }
     }
 }

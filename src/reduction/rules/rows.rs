@@ -1,18 +1,43 @@
 //! Sets of rows, a bit each.
 
-use crate::table::Weights;
+use fearless_simd::{Level, dispatch};
 
-#[derive(Clone, PartialEq)]
-pub struct Rows(Vec<u64>);
+use crate::runtime::{Listed, copied, zeroed};
+
+pub struct Rows(pub(super) Vec<u64>);
+
+impl Clone for Rows {
+    fn clone(&self) -> Self {
+        Self(copied(&self.0))
+    }
+}
 
 impl Rows {
-    pub fn all(rows: usize) -> Self {
-        Self((0..rows).step_by(64).map(|start| u64::MAX >> (start + 64).saturating_sub(rows)).collect())
+    pub fn none(rows: usize) -> Self {
+        Self(zeroed(rows.div_ceil(64)))
     }
 
-    pub fn of<T: Copy>(cells: &[T], is_in: impl Fn(T) -> bool) -> Self {
-        let word = |cells: &[T]| cells.iter().rev().fold(0, |word, &cell| word << 1 | u64::from(is_in(cell)));
-        Self(cells.chunks(64).map(word).collect())
+    pub fn all(rows: usize) -> Self {
+        Self((0..rows.div_ceil(64)).map(|word| u64::MAX >> (64 * word + 64).saturating_sub(rows)).listed())
+    }
+
+    pub fn of(mask: &[bool]) -> Self {
+        let word = |mask: &[bool]| mask.iter().rev().fold(0, |word, &is_in| word << 1 | u64::from(is_in));
+        Self(mask.chunks(64).map(word).listed())
+    }
+
+    #[inline(always)]
+    pub fn has(&self, row: u32) -> bool {
+        self.0[row as usize / 64] >> (row % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn flip(&mut self, row: u32) {
+        self.0[row as usize / 64] ^= 1 << (row % 64);
+    }
+
+    pub fn join(&mut self, other: &Self) {
+        self.0.iter_mut().zip(&other.0).for_each(|(word, other)| *word |= other);
     }
 
     pub fn keep(&mut self, other: &Self) {
@@ -24,40 +49,42 @@ impl Rows {
     }
 
     pub fn and(&self, other: &Self) -> Self {
-        Self(self.0.iter().zip(&other.0).map(|(word, other)| word & other).collect())
+        Self(self.0.iter().zip(&other.0).map(|(word, other)| word & other).listed())
     }
 
     pub fn without(&self, other: &Self) -> Self {
-        Self(self.0.iter().zip(&other.0).map(|(word, other)| word & !other).collect())
+        Self(self.0.iter().zip(&other.0).map(|(word, other)| word & !other).listed())
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.iter().all(|&word| word == 0)
+    /// How many rows are in both.
+    pub fn shared(&self, other: &Self, level: Level) -> usize {
+        dispatch!(level, _ => {
+            let mut count = 0;
+            for (word, other) in self.0.iter().zip(&other.0) {
+                count += (word & other).count_ones() as usize;
+            }
+            count
+        })
+    }
+
+    pub fn count(&self, level: Level) -> usize {
+        self.shared(self, level)
     }
 
     #[inline]
     pub fn for_each(&self, mut visit: impl FnMut(u32)) {
         for (place, &word) in self.0.iter().enumerate() {
-            let mut rest = word;
-            while rest != 0 {
-                visit(64 * place as u32 + rest.trailing_zeros());
-                rest &= rest - 1;
-            }
+            rows_in(place, word).for_each(&mut visit);
         }
     }
+}
 
-    pub fn mass(&self, weights: &Weights) -> i64 {
-        if let Some(mass) = weights.common_mass() {
-            return mass * self.0.iter().map(|word| i64::from(word.count_ones())).sum::<i64>();
-        }
-        let mut mass = 0;
-        self.for_each(|row| mass += weights.mass(row));
-        mass
-    }
-
-    pub fn with_masses(&self, weights: &Weights) -> Vec<(u32, i64)> {
-        let mut rows = Vec::new();
-        self.for_each(|row| rows.push((row, weights.mass(row))));
-        rows
-    }
+/// The rows in the word at `place` of a set.
+#[inline(always)]
+pub fn rows_in(place: usize, mut word: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let row = (word != 0).then(|| 64 * place as u32 + word.trailing_zeros());
+        word &= word.wrapping_sub(1);
+        row
+    })
 }
