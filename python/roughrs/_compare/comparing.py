@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -107,7 +108,8 @@ def _name_tables(tables: Any) -> dict[Hashable, Any]:
         given = list(tables)
         data = [table[0] if is_pair(table) else table for table in given]
         files = [os.path.basename(one) if isinstance(one, _PATH) else None for one in data]
-        names = [file if file and files.count(file) == 1 else place for place, file in enumerate(files)]
+        counts = Counter(files)
+        names = [file if file and counts[file] == 1 else place for place, file in enumerate(files)]
         tables = dict(zip(names, given, strict=True))
     if not tables:
         raise ValueError("`tables` is empty; pass at least one")

@@ -25,7 +25,7 @@ def features(table: Table, attributes: Sequence[int], train: Array, *, one_each:
         columns.append(_standardized(values, train))
         if not one_each and np.isnan(values[train]).any():
             columns.append(np.isnan(values))
-    return np.column_stack(columns).astype(np.float64)
+    return np.column_stack(columns).astype(np.float64, copy=False)
 
 
 def _ranks(codes: Array, train: Array) -> tuple[Array, int]:

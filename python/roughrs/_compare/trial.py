@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import Counter
 from collections.abc import Collection, Hashable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -118,5 +119,7 @@ def _firsts(orders: list[Array], sizes: list[int]) -> Subsets:
 
 def stability(subsets: Subsets) -> float:
     """The mean Jaccard index over pairs of folds."""
-    shares = [len(a & b) / len(a | b) if a | b else 1 for a, b in combinations(map(set, subsets), 2)]
-    return float(np.mean(shares)) if shares else math.nan
+    counts, pairs = Counter(map(frozenset, subsets)), math.comb(len(subsets), 2)
+    alike = sum(math.comb(count, 2) for count in counts.values())
+    shares = sum(counts[a] * counts[b] * len(a & b) / len(a | b) for a, b in combinations(counts, 2))
+    return (alike + shares) / pairs if pairs else math.nan

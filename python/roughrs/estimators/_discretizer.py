@@ -117,10 +117,13 @@ def _ordinals(intervals: Array) -> Array:
 
 
 def _into_pandas(frame: pd.DataFrame, intervals: dict[int, Array], labels: Labels) -> pd.DataFrame:
-    columns: dict[int, Any] = {i: frame.iloc[:, i].array for i in range(frame.shape[1]) if i not in intervals}
-    for i, codes in intervals.items():
-        columns[i] = _ordinals(codes) if labels is None else pd.Categorical.from_codes(codes, pd.Index(labels[i]), True)
-    return pd.DataFrame(dict(sorted(columns.items())), index=frame.index).set_axis(frame.columns, axis=1)
+    columns = {
+        i: _ordinals(codes) if labels is None else pd.Categorical.from_codes(codes, pd.Index(labels[i]), True)
+        for i, codes in intervals.items()
+    }
+    kept = [i for i in range(frame.shape[1]) if i not in intervals]
+    both = pd.concat([frame.iloc[:, kept].reset_index(drop=True), pd.DataFrame(columns)], axis=1)
+    return both.iloc[:, np.argsort([*kept, *columns])].set_axis(frame.columns, axis=1).set_axis(frame.index)
 
 
 def _into_array(array: Array, intervals: dict[int, Array], labels: Labels) -> Array:

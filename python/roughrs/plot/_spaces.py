@@ -54,7 +54,7 @@ def regions(
     across, up = table._lookup.position("x", x), table._lookup.position("y", y)
     random = np.random.default_rng(0)
     rows = np.sort(random.choice(len(table), min(most, len(table)), replace=False))
-    found = space.regions(concept, alpha, beta).to_numpy()[rows]
+    found = space.regions(concept, alpha, beta).iloc[rows].to_numpy()
     ax = _canvas.axes(ax)
     from matplotlib.lines import Line2D
 
@@ -88,10 +88,11 @@ def _places(table: Table, position: int, rows: Array, axis: Any, random: np.rand
     _canvas.name_axis(axis, column_label(attributes.names[position]))
     if attributes.kinds[position] == NOMINAL:
         seen, places = np.unique(codes, return_inverse=True)
-        texts = [label(levels[code], 20) if code < len(levels) else "(missing)" for code in seen]
-        is_crowded = axis is axis.axes.xaxis and len(texts) * max(map(len, texts)) > 48
+        named = seen.tolist() if len(seen) <= _MOST_TICKS else []
+        texts = [label(levels[code], 20) if code < len(levels) else "(missing)" for code in named]
+        is_crowded = axis is axis.axes.xaxis and len(texts) * max(map(len, texts), default=0) > 48
         slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
-        _canvas.name_ticks(axis, texts if len(texts) <= _MOST_TICKS else [], **slant)
+        _canvas.name_ticks(axis, texts, **slant)
         return places + random.uniform(-0.22, 0.22, len(rows))
     if levels.dtype.kind == "M":
         axis.update_units(levels)
