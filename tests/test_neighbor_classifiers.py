@@ -33,7 +33,7 @@ def compare(case, classifier, method, expected):
     assert answers[0] == answers[1] == [close_to(expected(training.oracle_table(), row)) for row in rows]
 
 
-@given(related_cases(rows=(1, 27), width=(1, 4)), st.sampled_from(["nearest", "prior"]))
+@given(related_cases(rows=(1, 27), width=(1, 4)), st.sampled_from(["vote", "nearest", "prior"]))
 def test_neighborhood_votes_are_the_oracles(related, empty):
     case, relation = related
     classifier = NeighborhoodClassifier(relation=for_package(relation), empty=empty)
@@ -111,3 +111,13 @@ def test_large_integers_stay_apart(classifier):
 def test_bad_options_are_refused(classifier, message):
     with pytest.raises((ValueError, TypeError), match=message):
         classifier.fit(pd.DataFrame({"name": list("abcdefghij"), "size": np.linspace(0, 1, 10)}), [0, 1] * 5)
+
+
+def test_the_rows_that_tie_as_nearest_vote():
+    X, y = np.array([[0, 0, 1], [0, 1, 0], [1, 0, 0], [1, 1, 1], [2, 1, 2], [1, 2, 1]]), list("aabbbb")
+    shares = {
+        empty: NeighborhoodClassifier(empty=empty).fit(X, y).predict_proba([[0, 0, 0]])[0].tolist()
+        for empty in ("vote", "nearest")
+    }
+    assert shares == {"vote": close_to([2 / 3, 1 / 3]), "nearest": close_to([1 / 3, 2 / 3])}
+    assert NeighborhoodClassifier().fit(X, y).predict([[0, 0, 0]]).tolist() == ["a"]

@@ -1,9 +1,10 @@
 //! Nearest rows for the classifiers, and the selection of attributes and prototypes by OWA.
 
+use ndarray::ArrayView2;
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
-use super::call::Call;
+use super::call::{Call, without_panic};
 use super::columns::{Columns, Decision};
 use super::named;
 use super::scene::Scene;
@@ -11,7 +12,7 @@ use crate::granularity::{Measure, TNorm};
 use crate::neighborhood::nearest::{self, Chart, Index, Metric, Points};
 use crate::neighborhood::{Combine, Fuzzy, OwaScorer, Relation, Similarity};
 use crate::reduction::Problem;
-use crate::runtime::{Error, Result, Runtime};
+use crate::runtime::{Error, Listed, Result, Runtime, copied};
 use crate::table::Table;
 
 type Array<'py, T> = Bound<'py, PyArray1<T>>;
@@ -42,9 +43,8 @@ pub enum Queries<'py> {
     Rows(PyRef<'py, Columns>),
 }
 
-fn points(array: &PyReadonlyArray2<'_, f64>) -> Points {
-    let array = array.as_array();
-    let cells = array.as_slice().map_or_else(|| array.iter().copied().collect(), <[f64]>::to_vec);
+fn points(array: ArrayView2<f64>) -> Points {
+    let cells = array.as_slice().map_or_else(|| array.iter().copied().listed(), copied);
     Points { cells, width: array.ncols() }
 }
 
@@ -72,8 +72,8 @@ impl Nearest {
         let call = |queries| pairs_call(queries, rows * (width + 8) / 4 + 1000, threads, &progress);
         match (queries, &self.chart) {
             (Queries::Points(array), None) if array.as_array().ncols() == width => {
-                let points = points(&array);
-                call(points.rows()).run(py, |runtime| question(&points, runtime))
+                let array = array.as_array();
+                call(array.nrows()).run(py, |runtime| question(&points(array), runtime))
             }
             (Queries::Rows(columns), Some(chart)) if columns.0.len() == width => {
                 let columns = &columns.0;
@@ -89,13 +89,13 @@ impl Nearest {
 #[pymethods]
 impl Nearest {
     #[staticmethod]
-    fn of_table(py: Python<'_>, scene: &Scene) -> PyResult<Self> {
+    fn of_table(py: Python<'_>, scene: &Scene, by_class: bool) -> PyResult<Self> {
         let Scene { table, relation, threads, .. } = scene;
         pairs_call(table.rows(), table.columns.len() * 20, *threads, &None).run(py, |runtime| {
             let chart = Chart::new(table, relation, runtime)?;
             let points = chart.place(&table.columns, runtime)?;
             Ok(Self {
-                index: Index::new(&points, &table.decision.classes, chart.metric, runtime)?,
+                index: Index::new(&points, &table.decision.classes, by_class, chart.metric, runtime)?,
                 chart: Some(chart),
             })
         })
@@ -107,10 +107,10 @@ impl Nearest {
         classes: PyReadonlyArray1<'_, u32>,
         metric: MetricSetting,
     ) -> PyResult<Self> {
-        let (points, classes) = (points(&cells), classes.as_slice()?);
-        let metric = metric.read(points.width)?;
-        pairs_call(10, points.cells.len(), 0, &None).run(cells.py(), |runtime| {
-            Ok(Self { index: Index::new(&points, classes, metric, runtime)?, chart: None })
+        let (array, classes) = (cells.as_array(), classes.as_slice()?);
+        let metric = metric.read(array.ncols())?;
+        pairs_call(10, array.len(), 0, &None).run(cells.py(), |runtime| {
+            Ok(Self { index: Index::new(&points(array), classes, true, metric, runtime)?, chart: None })
         })
     }
 
@@ -123,6 +123,18 @@ impl Nearest {
     ) -> PyResult<Array<'py, u32>> {
         let counts =
             self.ask(py, queries, threads, progress, |points, runtime| self.index.counts(points, runtime))?;
+        Ok(counts.into_pyarray(py))
+    }
+
+    fn ties<'py>(
+        &self,
+        py: Python<'py>,
+        queries: Queries<'_>,
+        threads: usize,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<Array<'py, u32>> {
+        let counts =
+            self.ask(py, queries, threads, progress, |points, runtime| self.index.ties(points, runtime))?;
         Ok(counts.into_pyarray(py))
     }
 
@@ -151,7 +163,9 @@ impl Nearest {
     ) -> PyResult<(Array<'py, f64>, Array<'py, u32>)> {
         let hits = self
             .ask(py, queries, 0, progress, |points, runtime| self.index.neighbors(points, count, runtime))?;
-        let (distances, rows): (Vec<_>, Vec<_>) = hits.into_iter().unzip();
+        let (distances, rows) = without_panic(|| {
+            Ok((hits.iter().map(|hit| hit.0).listed(), hits.iter().map(|hit| hit.1).listed()))
+        })?;
         Ok((distances.into_pyarray(py), rows.into_pyarray(py)))
     }
 }
@@ -164,10 +178,10 @@ pub fn hits_by_prefix<'py>(
     metric: MetricSetting,
     progress: Option<Py<PyAny>>,
 ) -> PyResult<Array<'py, i64>> {
-    let (py, points, classes, order) = (cells.py(), points(&cells), classes.as_slice()?, order.as_slice()?);
-    let metric = metric.read(points.width)?;
-    let hits = pairs_call(order.len(), points.cells.len(), 0, &progress)
-        .run(py, |runtime| nearest::hits_by_prefix(&points, classes, order, metric, runtime))?;
+    let (py, array, classes, order) = (cells.py(), cells.as_array(), classes.as_slice()?, order.as_slice()?);
+    let metric = metric.read(array.ncols())?;
+    let hits = pairs_call(order.len(), array.len(), 0, &progress)
+        .run(py, |runtime| nearest::hits_by_prefix(&points(array), classes, order, metric, runtime))?;
     Ok(hits.into_pyarray(py))
 }
 

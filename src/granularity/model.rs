@@ -4,6 +4,7 @@ use super::ROUNDING;
 use super::amount::Amount;
 use super::logic::Logic;
 use crate::relation::{Granule, Subject};
+use crate::runtime::Grow;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Model {
@@ -135,7 +136,7 @@ impl Model {
     pub fn verdicts(self, granule: &Granule<f64>, verdicts: &mut Vec<Verdict<f64>>) {
         let survey = Survey::new(granule, |&count| count);
         verdicts.clear();
-        verdicts.extend((0..granule.classes.len()).map(|place| self.verdict(&survey, place)));
+        verdicts.add_all((0..granule.classes.len()).map(|place| self.verdict(&survey, place)));
     }
 
     #[inline(always)]
@@ -156,16 +157,10 @@ impl Model {
     }
 }
 
-impl Verdict<f64> {
-    /// On a set, crisp or fuzzy, that holds `part` of a granule's `size`.
-    pub fn of_share(part: f64, size: f64, alpha: f64, beta: f64) -> Self {
-        Self::by_share(part, size, alpha, beta)
-    }
-}
-
 impl<A: Amount> Verdict<A> {
+    /// On a set, crisp or fuzzy, that holds `part` of a granule's `size`.
     #[inline(always)]
-    pub(super) fn by_share(part: A, size: A, alpha: f64, beta: f64) -> Self {
+    pub fn by_share(part: A, size: A, alpha: f64, beta: f64) -> Self {
         let lower = part.above(size * (alpha - ROUNDING).max(alpha / 2.0));
         Self { lower, upper: lower.greater(part.above(size * (beta + ROUNDING).min(beta * 2.0))) }
     }

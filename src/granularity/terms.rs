@@ -11,7 +11,7 @@ use super::measure::{Goal, Granules, Measure, Objective};
 use super::model::{Model, Risks, Survey, Verdict};
 use super::{Implicator, ROUNDING};
 use crate::relation::{Cells, Demands, Granule, Lanes, Loss, Needs, Tallies, Tally};
-use crate::runtime::{Error, Result, Runtime};
+use crate::runtime::{Error, Listed, Result, Runtime};
 
 /// Self-information keeps two sums for each class and candidate.
 const MAX_SELF_INFORMATION_CLASSES: usize = 10_000;
@@ -65,7 +65,7 @@ impl Terms {
             scale,
             shrink,
             total: total as f64 * scale,
-            class_sizes: class_masses.iter().map(|&mass| mass as f64 * scale).collect(),
+            class_sizes: class_masses.iter().map(|&mass| mass as f64 * scale).listed(),
             level: runtime.level,
         })
     }
@@ -179,7 +179,7 @@ fn demands(objective: Objective, granules: Granules, class_masses: &[i64]) -> De
     let stakes = (measure == BalancedCoverage).then(|| {
         let classes = class_masses.iter().filter(|&&mass| mass > 0).count();
         let even_share = class_masses.iter().sum::<i64>() as f64 / classes as f64;
-        class_masses.iter().map(|&mass| even_share / mass.max(1) as f64).collect()
+        class_masses.iter().map(|&mass| even_share / mass.max(1) as f64).listed()
     });
     let by_majority = matches!(measure, MajorityGranularity | MixedUncertainty);
     let is_classical = matches!(model, Model::Classical(_));

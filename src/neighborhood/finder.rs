@@ -69,11 +69,7 @@ impl<'a> Finder<'a> {
 #[simd]
 fn list<S: Simd>(simd: S, tree: &fuzzy::Tree, member: Member, visit: &mut Visit) {
     visit.floor = tree.kernel.zero;
-    if tree.kernel.is_plain {
-        fuzzy::search::<S, true>(simd, tree, member, true, &mut Walk::default(), visit);
-    } else {
-        fuzzy::search::<S, false>(simd, tree, member, true, &mut Walk::default(), visit);
-    }
+    fuzzy::search(simd, tree, member, true, &mut Walk::default(), visit);
 }
 
 impl Visitor for Visit {
@@ -83,7 +79,7 @@ impl Visitor for Visit {
     }
 
     #[inline(always)]
-    fn visit<S: Simd, const PLAIN: bool>(&mut self, _simd: S, member: Member, similarity: f64) {
+    fn visit<S: Simd>(&mut self, _simd: S, member: Member, similarity: f64) {
         self.rows.push(member.row);
         self.similarities.push(similarity);
     }

@@ -5,7 +5,7 @@
 
 use crate::granularity::TNorm;
 use crate::relation::Scorer;
-use crate::runtime::{Result, Runtime};
+use crate::runtime::{Grow, Listed, Result, Runtime, with_room, zeroed};
 use crate::table::{Column, Table};
 
 const BAND: usize = 32;
@@ -45,7 +45,7 @@ impl<'a> OwaScorer<'a> {
     fn narrow(&self, row: usize, attribute: usize, from: &Similar, to: &mut Similar) {
         #[inline(always)]
         fn keep(cells: &[f64], row: usize, from: &Similar, to: &mut Similar, join: impl Fn(f64, f64) -> f64) {
-            to.resize(from.len(), (0, 0.0));
+            to.fit(from.len(), (0, 0.0));
             let (center, slots, mut kept) = (cells[row], &mut to[..], 0);
             for &(other, similarity) in from {
                 let similarity = join(similarity, (cells[other as usize] - center).abs());
@@ -68,7 +68,7 @@ impl<'a> OwaScorer<'a> {
         }
         // Positive floats sort as their bits do.
         bits.clear();
-        bits.extend(similar.iter().map(|(_, similarity)| !similarity.to_bits()));
+        bits.add_all(similar.iter().map(|(_, similarity)| !similarity.to_bits()));
         if self.ignored > 0 {
             bits.select_nth_unstable(self.ignored);
         }
@@ -86,10 +86,10 @@ impl<'a> OwaScorer<'a> {
         let cost = (rows * rows).saturating_mul(candidates.len() + 1);
         let bands = self.runtime.map(cost, (0..rows).step_by(BAND), |start| {
             let (mut similar, mut narrowed, mut bits) = (Similar::new(), Similar::new(), Vec::new());
-            let mut losses = vec![0.0; candidates.len()];
+            let mut losses = zeroed::<f64>(candidates.len());
             for row in start..rows.min(start + BAND) {
                 self.runtime.check()?;
-                similar.resize(rows, (0, 0.0));
+                similar.fit(rows, (0, 0.0));
                 let mut kept = 0;
                 for (other, &class) in (0..).zip(self.classes) {
                     similar[kept] = (other, 1.0);
@@ -117,15 +117,15 @@ impl<'a> OwaScorer<'a> {
         })?;
         Ok((0..candidates.len())
             .map(|i| bands.iter().map(|band| band[i]).sum::<f64>() / rows as f64)
-            .collect())
+            .listed())
     }
 
     /// On one attribute the other rows are in order already, on either side of a row, and only need merging.
     fn loss_alone(&self, attribute: usize) -> Result<f64> {
         let mut line: Vec<(f64, u32)> =
-            self.columns[attribute].iter().copied().zip(self.classes.iter().copied()).collect();
+            self.columns[attribute].iter().copied().zip(self.classes.iter().copied()).listed();
         line.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let (mut loss, mut others) = (0.0, Vec::new());
+        let (mut loss, mut others) = (0.0, with_room(line.len() + 2));
         for class in 0..=self.classes.iter().copied().max().unwrap_or(0) {
             others.clear();
             others.push(f64::NEG_INFINITY);
@@ -176,7 +176,7 @@ impl Scorer for OwaScorer<'_> {
             let cost = self.classes.len().pow(2).saturating_mul(candidates.len());
             return self.runtime.map(cost, candidates, |&attribute| self.loss_alone(attribute));
         }
-        self.losses(&self.added, &candidates.iter().copied().map(Some).collect::<Vec<_>>())
+        self.losses(&self.added, &candidates.iter().copied().map(Some).listed())
     }
 
     fn loss_within(&self, subset: &[usize], _ceiling: f64) -> Result<f64> {
@@ -188,11 +188,11 @@ impl Scorer for OwaScorer<'_> {
 fn standardized(column: &Column) -> Vec<f64> {
     let (rows, span) = (column.rows(), column.half_gap(0, column.levels.len() - 1));
     if span == 0.0 {
-        return vec![0.0; rows];
+        return zeroed(rows);
     }
-    let cells: Vec<f64> =
-        (0..rows as u32).map(|row| column.half_gap(0, column.code(row) as usize) / span).collect();
+    let mut cells = (0..rows as u32).map(|row| column.half_gap(0, column.code(row) as usize) / span).listed();
     let mean = cells.iter().sum::<f64>() / rows as f64;
     let deviation = (cells.iter().map(|cell| (cell - mean).powi(2)).sum::<f64>() / rows as f64).sqrt();
-    cells.into_iter().map(|cell| (cell - mean) / deviation).collect()
+    cells.iter_mut().for_each(|cell| *cell = (*cell - mean) / deviation);
+    cells
 }

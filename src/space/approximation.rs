@@ -169,7 +169,7 @@ impl Space<'_> {
                                 let mass = similarity * self.table.weights().mass(row) as f64;
                                 (part + mass * inside, size + mass)
                             });
-                        Verdict::of_share(part, size, alpha, beta)
+                        Verdict::by_share(part, size, alpha, beta)
                     }
                     Model::MaxDecision => unreachable!("refused above"),
                 };

@@ -67,7 +67,9 @@ def neighborhood_shares(table, relation, row, empty):
     elif not any(votes):
         near = similarities(table, Fuzzy(scale="range", combine="mean", missing=relation.missing), row)
         by_class = [_inside(table, near, label) for label in labels]
-        votes = [len(inside) if max(inside) >= max(near) - 1e-12 else 0 for inside in by_class]
+        votes = [sum(value >= max(near) - 1e-12 for value in inside) for inside in by_class]
+        if empty == "nearest":
+            votes = [len(inside) if ties else 0 for ties, inside in zip(votes, by_class, strict=True)]
     return [vote / sum(votes) for vote in votes]
 
 

@@ -34,9 +34,9 @@ _TIE = 1e-12
 class _Index:
     """The core's trees for a table under a relation. They are built anew after pickling."""
 
-    def __init__(self, table: Table, relation: Relation, n_jobs: int | None) -> None:
-        self._arguments = table, relation, n_jobs
-        self.core = _core.Nearest.of_table(Problem(table, UNSET, relation, None, (), n_jobs).scene())
+    def __init__(self, table: Table, relation: Relation, n_jobs: int | None, by_class: bool = True) -> None:
+        self._arguments = table, relation, n_jobs, by_class
+        self.core = _core.Nearest.of_table(Problem(table, UNSET, relation, None, (), n_jobs).scene(), by_class)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Index, self._arguments
@@ -107,8 +107,8 @@ class NeighborhoodClassifier(_NearRowsClassifier):
 
     Args:
         relation: A `Neighborhood` or `Equivalence`. By default the one that `roughrs.reduce` would choose.
-        empty: What a row with no neighbor gets. With "nearest", the class of the nearest training row by Gower's
-            distance; with "prior", the shares of the classes in the training rows.
+        empty: What a row with no neighbor gets. With "vote", the training rows that tie as the nearest by Gower's
+            distance vote; with "nearest", their classes share by size; with "prior", all classes do.
 
     The other arguments are those of `roughrs.Table`.
     """
@@ -117,7 +117,7 @@ class NeighborhoodClassifier(_NearRowsClassifier):
         self,
         *,
         relation: Neighborhood | Equivalence | None = None,
-        empty: Literal["nearest", "prior"] = "nearest",
+        empty: Literal["vote", "nearest", "prior"] = "vote",
         categorical: Names = (),
         numeric: Names = (),
         ignore: Names = (),
@@ -132,42 +132,40 @@ class NeighborhoodClassifier(_NearRowsClassifier):
         self.n_jobs, self.progress = n_jobs, progress
 
     def fit(self, X: Any, y: Any) -> Self:
-        _options.choice("empty", self.empty, ("nearest", "prior"))
+        _options.choice("empty", self.empty, ("vote", "nearest", "prior"))
         if isinstance(self.relation, Fuzzy):
             raise ValueError("`relation` must be Neighborhood or Equivalence; for Fuzzy use FuzzyRoughClassifier")
         table = self._fit_rows(X, y)
         self.relation_ = choose_relation(self.relation, table._attributes)
-        self._index = _Index(table, self.relation_, self.n_jobs)
+        self._index = _Index(table, self.relation_, self.n_jobs, by_class=False)
         gower = replace(_GOWER, missing=self.relation_.missing)
-        self._fallback = _Index(table, gower, self.n_jobs) if self.empty == "nearest" else None
+        self._fallback = None if self.empty == "prior" else _Index(table, gower, self.n_jobs, by_class=False)
         return self
 
     def neighbor_counts(self, X: Any) -> Array:
         """How many training rows of each of `classes_` are in each row's neighborhood."""
-        return self._counts(self._new_rows(X))[:, self._class_order]
+        return self._counts(self._index.core.counts, self._new_rows(X))[:, self._class_order]
 
     def predict_proba(self, X: Any) -> Array:
         """The share of each of `classes_` in each row's neighborhood."""
         rows = self._new_rows(X)
-        votes = self._counts(rows)
+        votes = self._counts(self._index.core.counts, rows)
         if len(empty := np.flatnonzero(~votes.any(axis=1))):
             votes[empty] = self._votes_without_neighbors(rows, empty)
         return _nearest.shares(votes[:, self._class_order])
 
-    def _counts(self, rows: _core.Columns) -> Array:
+    def _counts(self, count: Callable[..., Array], rows: _core.Columns) -> Array:
         with Progress(self.progress) as show:
-            counts = self._index.core.counts(rows, _options.threads(self.n_jobs), show)
+            counts = count(rows, _options.threads(self.n_jobs), show)
         return counts.reshape(-1, len(self.classes_)).astype(np.int64)
 
     def _votes_without_neighbors(self, rows: _core.Columns, empty: Array) -> Array:
         sizes = np.bincount(self._table._classes.columns.codes(0))
         if self._fallback is None:
             return sizes
-        threads, only_nearest = _options.threads(self.n_jobs), [(np.ones(1), _nearest.NO_WEIGHTS)] * len(self.classes_)
-        rows = rows.select_rows(empty.astype(np.uint32), threads)
-        best, _ = _nearest.weighted_similarities(self._fallback.core, rows, only_nearest, threads, self.progress)
-        votes: Array = sizes * (best >= best.max(axis=1, keepdims=True) - _TIE)
-        return votes
+        rows = rows.select_rows(empty.astype(np.uint32), _options.threads(self.n_jobs))
+        ties = self._counts(self._fallback.core.ties, rows)
+        return sizes * (ties > 0) if self.empty == "nearest" else ties
 
 
 class FuzzyRoughClassifier(_NearRowsClassifier):

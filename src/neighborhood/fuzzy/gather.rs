@@ -1,232 +1,193 @@
-//! One row's fuzzy granule for many candidates at once: a neighbor is a vector, a candidate a lane.
+//! Rows' fuzzy granules for one lot of candidates, handed to a measure.
 
-use std::ops::Range;
-
-use fearless_simd::{f64x8, prelude::*};
+use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 
-use super::kernel::{Kernel, above};
-use super::tree::{Tree, Visitor, Walk, search};
-use crate::neighborhood::Geometry;
-use crate::relation::{Cells, Demands, Granule, LANES, Lanes, Loss, Needs, Places, Subject, Tallies};
-use crate::runtime::{Line, Result, Runtime};
-use crate::table::{Member, Table};
+use super::list::Lists;
+use super::panel::{Lot, Near, count, raise};
+use super::search::{VISITS_AT_ONCE, Visitor, Walk, search};
+use super::tree::Tree;
+use crate::relation::{Cells, Demands, Granule, LANES, Lanes, Loss, Needs, Subject, Tallies, Totals};
+use crate::runtime::{Grow, filled};
+use crate::table::{Member, Weights};
 
-/// Up to [`LANES`] attributes, side by side in `lines` lines for each row.
-pub struct Panel {
-    lines: usize,
-    positions: Vec<Line>,
-}
-
-impl Panel {
-    pub fn new(geometry: &Geometry, attributes: Range<usize>, runtime: &Runtime) -> Result<Self> {
-        const BAND: usize = 256;
-        let (rows, lines) = (geometry.table.rows(), attributes.len().div_ceil(8));
-        let mut positions = vec![Line::ZERO; rows * lines];
-        let bands = bytemuck::cast_slice_mut::<Line, f64>(&mut positions).chunks_mut(BAND * lines * 8);
-        runtime.map(rows * attributes.len() * 2, bands.zip((0..).step_by(BAND)), |(band, start)| {
-            for (lane, attribute) in attributes.clone().enumerate() {
-                for (lanes, row) in band.chunks_exact_mut(lines * 8).zip(start..) {
-                    lanes[lane] = geometry.position(attribute, row);
-                }
-            }
-            Ok(())
-        })?;
-        Ok(Self { lines, positions })
-    }
-
-    #[inline(always)]
-    fn row(&self, row: u32) -> &[Line] {
-        &self.positions[row as usize * self.lines..][..self.lines]
-    }
-}
-
-/// Gathers granules, and hands them to a measure.
 pub struct Gatherer<'a> {
-    table: &'a Table,
+    lot: &'a Lot<'a>,
+    weights: &'a Weights,
+    loss: &'a dyn Loss,
     demands: &'a Demands,
-    kernel: Kernel,
-    /// With none, the only lane is the tree's own attributes.
-    panel: Option<&'a Panel>,
-    /// 1 in the lanes that are not wanted, so that they never hold a floor down.
-    start: Lanes,
-    subject: Member,
-    center: &'a [Line],
-    met_enemy: bool,
-    floor: f64,
-    /// The subject's class comes first. Unless the measure needs every class, the others share the second place.
-    places: Places,
+    level: Level,
+    nothing_near: Lanes,
+    /// The granule at hand, if the measure needs every class. The subject's own comes first.
+    classes: Vec<u32>,
     counts: Vec<Lanes>,
     nearest: Vec<Lanes>,
-    /// For each place, the least of `nearest`: a row no more similar than that changes nothing.
-    floors: Vec<f64>,
+    /// The granule at hand otherwise.
     cells: Cells,
+    sums: Vec<Tallies>,
+    batch: [Near; VISITS_AT_ONCE],
 }
 
 impl<'a> Gatherer<'a> {
-    pub fn new(
-        table: &'a Table,
-        demands: &'a Demands,
-        kernel: Kernel,
-        panel: Option<&'a Panel>,
-        wanted: u64,
-    ) -> Self {
-        let (subject, center, counts, nearest, floors, cells) = Default::default();
-        let places =
-            Places::new(if demands.needs == Needs::EveryClass { table.decision.class_count } else { 0 });
-        let start = std::array::from_fn(|lane| f64::from(wanted >> lane & 1 == 0));
+    pub fn new(lot: &'a Lot<'a>, weights: &'a Weights, loss: &'a dyn Loss, level: Level) -> Self {
+        let (demands, (classes, counts, nearest, cells)) = (loss.demands(), Default::default());
+        let (nothing_near, sums) = (lot.nothing_near(), filled(Tallies::default(), demands.sums));
+        let batch = [Near::default(); VISITS_AT_ONCE];
         Self {
-            table,
+            lot,
+            weights,
+            loss,
             demands,
-            kernel,
-            panel,
-            start,
-            subject,
-            center,
-            met_enemy: false,
-            floor: 0.0,
-            places,
+            level,
+            nothing_near,
+            classes,
             counts,
             nearest,
-            floors,
             cells,
+            sums,
+            batch,
         }
     }
 
-    fn lanes(&self) -> usize {
-        self.panel.map_or(1, |panel| panel.lines * 8)
+    pub fn add_lists(&mut self, lists: &Lists) {
+        dispatch!(self.level, simd => add_lists(simd, self, lists));
+    }
+
+    /// For a measure that reads no counts: looks only as far as a row could still be the nearest for a candidate.
+    /// If it needs every class, each has a tree. False if no row of another class is similar to `member`.
+    pub fn add_nearest(&mut self, trees: &[Tree], member: Member, walk: &mut Walk) -> bool {
+        dispatch!(self.level, simd => add_nearest(simd, self, trees, member, walk))
+    }
+
+    pub fn finish(self, totals: &Totals) {
+        let lanes = (0..LANES).filter(|lane| self.lot.wanted >> lane & 1 == 1);
+        totals.add_lanes(lanes.map(|lane| (lane, self.lot.first + lane)), &self.sums);
     }
 
     #[inline(always)]
-    fn open_place(&mut self, nearest: Lanes, floor: f64) {
-        if self.demands.reads_counts {
-            self.counts.push([0.0; LANES]);
-        }
-        if self.demands.reads_nearest {
-            self.nearest.push(nearest);
-        }
-        self.floors.push(floor);
+    fn begin_granule(&mut self, member: Member) {
+        self.classes.clear();
+        self.classes.push(member.class);
+        self.nearest.clear();
+        self.nearest.push([1.0; LANES]);
     }
 
-    /// Adds the terms of `member` to `sums`. False if it has none, since no row of another class is similar.
-    pub fn score(
-        &mut self,
-        tree: &Tree,
-        member: Member,
-        walk: &mut Walk,
-        loss: &dyn Loss,
-        sums: &mut [Tallies],
-        runtime: &Runtime,
-    ) -> bool {
-        (self.subject, self.met_enemy, self.floor) = (member, false, self.kernel.zero);
-        self.center = self.panel.map_or(&[], |panel| panel.row(member.row));
-        self.counts.clear();
-        self.nearest.clear();
-        self.floors.clear();
-        self.open_place([1.0; LANES], 1.0);
-        if self.demands.needs == Needs::EveryClass {
-            self.places.classes.clear();
-            self.places.of(member.class);
-        }
-        fearless_simd::dispatch!(runtime.level, simd => gather(simd, self, tree, walk));
-        if !self.met_enemy && self.demands.skips_pure {
-            return false;
-        }
+    #[inline(always)]
+    fn add_granule(&mut self, member: Member) {
+        let granule = Granule {
+            classes: &self.classes,
+            counts: if self.demands.reads_counts { &self.counts } else { &self.nearest },
+            nearest: self.demands.reads_nearest.then_some(&self.nearest[..]),
+            subject: Subject::Rows { place: 0, mass: self.weights.mass(member.row) as f64 },
+        };
+        self.loss.add_granules(&granule, self.lot.lanes(), &mut self.sums);
+    }
 
-        let (mass, lanes) = (self.table.weights().mass(member.row) as f64, self.lanes());
-        if self.demands.needs == Needs::EveryClass {
-            let nearest = self.demands.reads_nearest.then_some(&self.nearest[..]);
-            let counts = if self.demands.reads_counts { &self.counts } else { &self.nearest };
-            let subject = Subject::Rows { place: 0, mass };
-            loss.add_granules(
-                &Granule { classes: &self.places.classes, counts, nearest, subject },
-                lanes,
-                sums,
-            );
-        } else {
-            self.cells.rows.fill(mass * self.demands.stake(member.class));
-            match self.demands.needs {
-                Needs::Purity => self.cells.counts[1] = self.nearest[1],
-                _ => self.cells.counts.copy_from_slice(&self.counts),
-            }
-            loss.add_cells(&self.cells, lanes, &mut sums[0]);
-        }
-        true
+    #[inline(always)]
+    fn add_cells(&mut self, member: Member) {
+        self.cells.rows.fill(self.weights.mass(member.row) as f64 * self.demands.stake(member.class));
+        self.loss.add_cells(&self.cells, self.lot.lanes(), &mut self.sums[0]);
     }
 }
 
 #[simd]
-fn gather<S: Simd>(simd: S, gatherer: &mut Gatherer, tree: &Tree, walk: &mut Walk) {
-    let (member, with_friends) = (gatherer.subject, gatherer.demands.reads_counts);
-    if gatherer.kernel.is_plain {
-        search::<S, true>(simd, tree, member, with_friends, walk, gatherer);
-    } else {
-        search::<S, false>(simd, tree, member, with_friends, walk, gatherer);
+fn add_lists<S: Simd>(simd: S, gatherer: &mut Gatherer, lists: &Lists) {
+    let Gatherer { lot, demands, .. } = *gatherer;
+    for (member, runs) in &lists.subjects {
+        let runs = &lists.runs[runs.clone()];
+        let near = |place: usize| &lists.near[runs[place].near.clone()];
+        let counts = if demands.needs == Needs::EveryClass {
+            gatherer.counts.fit(runs.len() * usize::from(demands.reads_counts), [0.0; LANES]);
+            &mut gatherer.counts[..]
+        } else {
+            &mut gatherer.cells.counts[..]
+        };
+        if demands.needs == Needs::Purity {
+            counts[1] = gatherer.nothing_near;
+            raise(simd, lot, member.row, near(1), lists.are_sorted, &mut counts[1]);
+        } else {
+            for (place, counts) in counts.iter_mut().enumerate() {
+                count(simd, lot, member.row, near(place), counts);
+            }
+        }
+        if demands.needs != Needs::EveryClass {
+            gatherer.add_cells(*member);
+            continue;
+        }
+        gatherer.begin_granule(*member);
+        gatherer.classes.add_all(runs[1..].iter().map(|run| run.class));
+        if demands.reads_nearest {
+            gatherer.nearest.fit(runs.len(), gatherer.nothing_near);
+            for (place, nearest) in gatherer.nearest.iter_mut().enumerate().skip(1) {
+                raise(simd, lot, member.row, near(place), lists.are_sorted, nearest);
+            }
+        }
+        gatherer.add_granule(*member);
     }
 }
 
-impl Visitor for Gatherer<'_> {
+#[simd]
+fn add_nearest<S: Simd>(
+    simd: S,
+    gatherer: &mut Gatherer,
+    trees: &[Tree],
+    member: Member,
+    walk: &mut Walk,
+) -> bool {
+    let by_class = gatherer.demands.needs == Needs::EveryClass;
+    if by_class {
+        gatherer.begin_granule(member);
+    }
+    let mut met_enemy = false;
+    for tree in trees.iter().filter(|tree| !by_class || tree.members[0].class != member.class) {
+        let Gatherer { lot, cells, batch, .. } = gatherer;
+        let nearest = &mut cells.counts[1];
+        *nearest = gatherer.nothing_near;
+        let mut seeker =
+            Seeker { lot, row: member.row, nearest, floor: lot.kernel.zero, batch, held: 0, has_met: false };
+        search(simd, tree, member, false, walk, &mut seeker);
+        met_enemy |= seeker.has_met;
+        if seeker.has_met && by_class {
+            gatherer.classes.add(tree.members[0].class);
+            gatherer.nearest.add(gatherer.cells.counts[1]);
+        }
+    }
+    if met_enemy && by_class {
+        gatherer.add_granule(member);
+    } else if met_enemy {
+        gatherer.add_cells(member);
+    }
+    met_enemy
+}
+
+/// Raises `nearest` by the rows that a search finds, and with it the floor of the search.
+struct Seeker<'a> {
+    lot: &'a Lot<'a>,
+    row: u32,
+    nearest: &'a mut Lanes,
+    floor: f64,
+    /// The first `held` are yet to be weighed.
+    batch: &'a mut [Near; VISITS_AT_ONCE],
+    held: usize,
+    has_met: bool,
+}
+
+impl Visitor for Seeker<'_> {
     #[inline(always)]
     fn floor(&self) -> f64 {
         self.floor
     }
 
     #[inline(always)]
-    fn visit<S: Simd, const PLAIN: bool>(&mut self, simd: S, member: Member, similarity: f64) {
-        let Self { demands, kernel, center, .. } = *self;
-        let is_enemy = member.class != self.subject.class;
-        self.met_enemy |= is_enemy;
-        let place = if demands.needs == Needs::EveryClass {
-            self.places.of(member.class)
-        } else {
-            usize::from(is_enemy)
-        };
-        if place == self.floors.len() {
-            self.open_place(self.start, kernel.zero);
-        }
-        let (before, lines) =
-            (f64x8::splat(simd, similarity), self.panel.map_or(&[][..], |panel| panel.row(member.row)));
-        if demands.reads_counts {
-            let mass = self.table.weights().mass(member.row) as f64;
-            let counts = &mut self.counts[place];
-            if lines.is_empty() {
-                counts[0] += similarity * mass;
-            }
-            for ((line, center), counts) in lines.iter().zip(center).zip(counts.as_chunks_mut::<8>().0) {
-                let after = joined::<S, PLAIN>(simd, kernel, before, line, center);
-                (f64x8::from_slice(simd, counts) + after * mass).store_slice(counts);
-            }
-        }
-        if demands.reads_nearest && similarity > self.floors[place] {
-            let nearest = &mut self.nearest[place];
-            let mut least = f64x8::splat(simd, 1.0);
-            if lines.is_empty() {
-                (nearest[0], least) = (similarity, before);
-            }
-            for ((line, center), nearest) in lines.iter().zip(center).zip(nearest.as_chunks_mut::<8>().0) {
-                let greater = f64x8::from_slice(simd, nearest)
-                    .max(joined::<S, PLAIN>(simd, kernel, before, line, center));
-                greater.store_slice(nearest);
-                least = least.min(greater);
-            }
-            self.floors[place] = least.reduce_min().max(kernel.zero);
-            if demands.needs == Needs::Purity {
-                self.floor = self.floors[place];
-            } else if !demands.reads_counts && self.floors.len() == self.table.decision.class_count {
-                self.floor = self.floors.iter().copied().fold(1.0, f64::min);
-            }
-        }
+    fn visit<S: Simd>(&mut self, _simd: S, member: Member, similarity: f64) {
+        let slot = &mut self.batch[self.held % VISITS_AT_ONCE];
+        (slot.row, slot.similarity) = (member.row, similarity);
+        self.held += 1;
     }
-}
 
-#[inline(always)]
-fn joined<S: Simd, const PLAIN: bool>(
-    simd: S,
-    kernel: Kernel,
-    before: f64x8<S>,
-    line: &Line,
-    center: &Line,
-) -> f64x8<S> {
-    let gap = (line.load::<S, f64x8<S>>(simd) - center.load::<S, f64x8<S>>(simd)).abs();
-    above(simd, kernel.join::<S, PLAIN>(simd, before, gap), kernel.zero)
+    #[inline(always)]
+    fn pause<S: Simd>(&mut self, simd: S) {
+        self.floor = raise(simd, self.lot, self.row, &self.batch[..self.held], false, self.nearest);
+        (self.held, self.has_met) = (0, true);
+    }
 }

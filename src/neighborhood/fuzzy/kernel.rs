@@ -4,49 +4,131 @@ use fearless_simd::{f64x8, prelude::*, u64x8};
 
 use super::{Combine, Fuzzy, Similarity};
 use crate::granularity::ROUNDING;
+use crate::neighborhood::Geometry;
+
+/// A similarity with the way that attributes combine. Łukasiewicz and the mean are both sums.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    /// The default, where no cell is wild: gaps are simply subtracted.
+    Plain,
+    LinearSum,
+    LinearMin,
+    LinearProduct,
+    GaussianSum,
+    GaussianMin,
+    GaussianProduct,
+}
 
 #[derive(Clone, Copy)]
 pub struct Kernel {
-    fuzzy: Fuzzy,
-    /// What one attribute weighs where similarities are subtracted.
-    share: f64,
+    pub form: Form,
+    /// What one attribute weighs in a sum.
+    pub share: f64,
     /// A similarity up to this is 0 but for rounding.
     pub zero: f64,
-    /// Whether gaps are simply subtracted, as by default: the only case with code of its own.
-    pub is_plain: bool,
 }
+
+/// Compiles `body` once for each form of `kernel`, so that its loops ask no questions.
+macro_rules! in_each_form {
+    ($kernel:ident => $body:expr) => {
+        in_each_form!($kernel => $body,
+            Plain LinearSum LinearMin LinearProduct GaussianSum GaussianMin GaussianProduct)
+    };
+    ($kernel:ident => $body:expr, $($form:ident)*) => {
+        match $kernel.form {
+            $(Form::$form => {
+                let $kernel = Kernel { form: Form::$form, ..$kernel };
+                $body
+            })*
+        }
+    };
+}
+pub(crate) use in_each_form;
 
 impl Kernel {
     /// For a set of this many `attributes`.
-    pub fn new(fuzzy: Fuzzy, attributes: usize) -> Self {
-        let Fuzzy { similarity, combine } = fuzzy;
+    pub fn new(Fuzzy { similarity, combine }: Fuzzy, attributes: usize) -> Self {
         Self {
-            fuzzy,
+            form: match (similarity, combine) {
+                (Similarity::Linear, Combine::Lukasiewicz | Combine::Mean) => Form::LinearSum,
+                (Similarity::Linear, Combine::Min) => Form::LinearMin,
+                (Similarity::Linear, Combine::Product) => Form::LinearProduct,
+                (Similarity::Gaussian, Combine::Lukasiewicz | Combine::Mean) => Form::GaussianSum,
+                (Similarity::Gaussian, Combine::Min) => Form::GaussianMin,
+                (Similarity::Gaussian, Combine::Product) => Form::GaussianProduct,
+            },
             share: if combine == Combine::Mean { 1.0 / attributes.max(1) as f64 } else { 1.0 },
             zero: if matches!(combine, Combine::Min | Combine::Product) { 0.0 } else { ROUNDING },
-            is_plain: (similarity, combine) == (Similarity::Linear, Combine::Lukasiewicz),
         }
     }
 
-    /// The `similarity` after one more attribute, on which rows are `gap` apart. A gap that is negative or
-    /// NaN, as from a wild cell, is none. The result is not clamped at [`Self::zero`].
+    /// The same, and quicker if it may count on there being no wild cell.
+    pub fn knowing(self, has_wild: bool) -> Self {
+        let is_plain = self.form == Form::LinearSum && self.share == 1.0 && !has_wild;
+        if is_plain { Self { form: Form::Plain, ..self } } else { self }
+    }
+
+    pub fn over(self, geometry: &Geometry, attributes: &[usize]) -> Self {
+        self.knowing(attributes.iter().any(|&attribute| geometry.axes[attribute].wild.is_some()))
+    }
+
+    /// The `similarity` after one more attribute, on which rows are `gap` apart. A gap that is NaN, as from a
+    /// wild cell, is none. The result is not clamped at [`Self::zero`].
     #[inline(always)]
-    pub fn join<S: Simd, const PLAIN: bool>(self, simd: S, similarity: f64x8<S>, gap: f64x8<S>) -> f64x8<S> {
-        let one = f64x8::splat(simd, 1.0);
-        let gap = above(simd, gap, 0.0);
-        if PLAIN {
+    pub fn join<S: Simd>(self, simd: S, similarity: f64x8<S>, gap: f64x8<S>) -> f64x8<S> {
+        if self.form == Form::Plain {
             return similarity - gap;
         }
-        let own = match self.fuzzy.similarity {
-            Similarity::Linear => above(simd, one - gap, ROUNDING),
-            Similarity::Gaussian => exp_of_negative(simd, gap * gap * -0.5),
-        };
-        match self.fuzzy.combine {
-            Combine::Min => similarity.min(own),
-            Combine::Product => similarity * own,
-            Combine::Lukasiewicz | Combine::Mean => similarity - (one - own) * self.share,
+        let gap = above(simd, gap, 0.0);
+        match self.form {
+            Form::Plain | Form::LinearSum => similarity - gap.min(1.0) * self.share,
+            Form::LinearMin => similarity.min(linear(simd, gap)),
+            Form::LinearProduct => similarity * linear(simd, gap),
+            Form::GaussianSum => similarity + (gaussian(simd, gap) - 1.0) * self.share,
+            Form::GaussianMin => similarity.min(gaussian(simd, gap)),
+            Form::GaussianProduct => similarity * gaussian(simd, gap),
         }
     }
+
+    /// The *nearness* over no attributes. It orders pairs as their similarity does, and spares most exponentials.
+    #[inline(always)]
+    pub fn nearness(self) -> f64 {
+        f64::from(!matches!(self.form, Form::LinearMin | Form::GaussianMin | Form::GaussianProduct))
+    }
+
+    /// As [`Self::join`], for a nearness.
+    #[inline(always)]
+    pub fn fold<S: Simd>(self, simd: S, nearness: f64x8<S>, gap: f64x8<S>) -> f64x8<S> {
+        match self.form {
+            Form::LinearMin | Form::GaussianMin => nearness.min(-above(simd, gap, 0.0)),
+            Form::GaussianProduct => nearness - above(simd, gap * gap, 0.0),
+            _ => self.join(simd, nearness, gap),
+        }
+    }
+
+    #[inline(always)]
+    pub fn similarity<S: Simd>(self, simd: S, nearness: f64x8<S>) -> f64x8<S> {
+        match self.form {
+            Form::LinearMin => linear(simd, -nearness),
+            Form::GaussianMin => gaussian(simd, nearness),
+            // As a square, so that it reaches down as far as a product of similarities does.
+            Form::GaussianProduct => {
+                let root = exp_of_negative(simd, nearness * 0.25);
+                root * root
+            }
+            _ => nearness,
+        }
+    }
+}
+
+#[inline(always)]
+fn linear<S: Simd>(simd: S, gap: f64x8<S>) -> f64x8<S> {
+    above(simd, f64x8::splat(simd, 1.0) - gap, ROUNDING)
+}
+
+#[inline(always)]
+fn gaussian<S: Simd>(simd: S, gap: f64x8<S>) -> f64x8<S> {
+    exp_of_negative(simd, gap * gap * -0.5)
 }
 
 /// The values above `least`, and 0 for the others.
@@ -75,7 +157,8 @@ fn exp_of_negative<S: Simd>(simd: S, x: f64x8<S>) -> f64x8<S> {
     let even = (((((r2 * c(12) + c(10)) * r2 + c(8)) * r2 + c(6)) * r2 + c(4)) * r2 + c(2)) * r2;
     let odd = (((((r2 * c(13) + c(11)) * r2 + c(9)) * r2 + c(7)) * r2 + c(5)) * r2 + c(3)) * r2 + 1.0;
     let exponent: u64x8<S> = shifted.to_bits() << 52;
-    let power = f64x8::from_bits((even + odd * r + 1.0).to_bits() + exponent);
+    // `from_bits` is not always inlined.
+    let power: f64x8<S> = ((even + odd * r + 1.0).to_bits() + exponent).bitcast();
     x.simd_gt(-708.0).select(power, f64x8::splat(simd, 0.0))
 }
 

@@ -1,19 +1,28 @@
 //! Fuzzy relations (Jensen and Shen 2009).
 //!
-//! The similarity of two rows starts at 1 and falls with each attribute (`kernel`), so that over a box of rows
-//! it has a bound, and a tree of boxes finds the rows that matter (`tree`). These are then weighed for many
-//! candidates at once (`gather`). On one attribute alone, the nearest row of another class is next in line (`line`).
+//! The similarity of two rows starts at 1 and falls with each attribute (`kernel`), so that over a box of rows it
+//! has a bound, and a tree of boxes finds the rows that matter (`tree`, `search`). A pass over the rows (`round`)
+//! weighs these for many candidates at once (`panel`) into granules (`gather`): as they are found, if only the
+//! nearest count, or else from lists that all candidates share (`list`). On one attribute alone, the rows that
+//! matter are next in line (`line`, `rail`). `witness` spares most passes when attributes are dropped.
 
 mod gather;
 mod kernel;
 mod line;
+mod list;
+mod panel;
+mod rail;
+mod round;
 mod scorer;
+mod search;
 mod tree;
+mod witness;
 
-pub(super) use gather::Panel;
-pub(super) use kernel::{Kernel, above};
+pub(super) use kernel::{Form, Kernel, above, in_each_form};
+pub(super) use panel::Panel;
 pub(super) use scorer::FuzzyScorer;
-pub(super) use tree::{Tree, Visitor, Walk, search};
+pub(super) use search::{Visitor, Walk, search};
+pub(super) use tree::Tree;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fuzzy {

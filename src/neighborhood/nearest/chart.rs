@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Metric, Points};
 use crate::neighborhood::Relation;
 use crate::neighborhood::scale::{Ruler, Scale};
-use crate::runtime::{Result, Runtime};
+use crate::runtime::{Listed, Result, Runtime, with_room, zeroed};
 use crate::table::{Column, Domain, Table, Weights};
 
 /// The gap between values that must agree. No similarity survives it.
@@ -37,7 +37,7 @@ impl Chart {
             runtime.map(table.rows() * table.columns.len() * 4, attributes, |(column, &radius)| {
                 Ok((column.clone(), Placing::new(column, radius, relation, table.weights())))
             })?;
-        let crisp = Metric::Minkowski { power: relation.power, divisor: 1.0, root: 1.0 };
+        let crisp = Metric::with_power(relation.power);
         Ok(Self {
             metric: relation.fuzzy.map_or(crisp, |fuzzy| Metric::fuzzy(fuzzy, columns.len())),
             missing: if relation.missing_matches_any { f64::NAN } else { 2.0 * FARTHEST },
@@ -52,9 +52,9 @@ impl Chart {
         let positions =
             runtime.map(rows * width * 8, columns.iter().zip(&self.columns), |(new, (known, placing))| {
                 let levels = new.levels.iter().map(|&key| placing.position(known, new.domain, key));
-                Ok(levels.chain([self.missing]).collect::<Vec<_>>())
+                Ok(levels.chain([self.missing]).listed())
             })?;
-        let mut cells = vec![0.0; rows * width];
+        let mut cells = zeroed(rows * width);
         runtime.map(
             rows * width * 2,
             cells.chunks_mut(BAND * width).zip((0..).step_by(BAND)),
@@ -83,7 +83,8 @@ impl Placing {
         let unit = ruler.unit * radius;
         let Some(ranks) = ruler.ranks else { return Self::Linear(unit) };
         // A level's rank lies halfway between those of the values just under and just over it.
-        let (mut positions, mut under) = (vec![0.0], 0);
+        let (mut positions, mut under) = (with_room(2 * ranks.len() + 1), 0);
+        positions.push(0.0);
         for rank in ranks {
             under = rank + (rank - under);
             positions.extend([rank as f64 / unit, under as f64 / unit]);

@@ -1,13 +1,17 @@
 //! How far apart two points are, for sixteen query points at once.
 
-use fearless_simd::{f64x8, prelude::*};
+use fearless_simd::{Level, dispatch, f64x8, prelude::*};
+use fearless_simd_macros::simd;
 
-use crate::neighborhood::fuzzy::{Kernel, above};
-use crate::runtime::Line;
+use super::Points;
+use crate::neighborhood::Fuzzy;
+use crate::neighborhood::fuzzy::{Form, Kernel, above, in_each_form};
+use crate::runtime::{Line, filled};
 
 pub const LANES: usize = 16;
 /// One number for each query point.
-pub type Vector<S> = [f64x8<S>; 2];
+pub type Totals = [f64; LANES];
+type Vector<S> = [f64x8<S>; 2];
 
 /// Turns gaps into a *total*, which orders pairs as their distance does and is quicker to get.
 #[derive(Clone, Copy)]
@@ -15,11 +19,19 @@ pub enum Metric {
     /// The total is the sum of the gaps to the `power`, where 0 counts them and infinity takes the greatest.
     /// The distance is that over `divisor`, to the power `root`.
     Minkowski { power: f64, divisor: f64, root: f64 },
-    /// The total is minus the similarity.
+    /// The total is minus the nearness.
     Fuzzy(Kernel),
 }
 
 impl Metric {
+    pub fn fuzzy(fuzzy: Fuzzy, attributes: usize) -> Self {
+        Self::Fuzzy(Kernel::new(fuzzy, attributes))
+    }
+
+    pub fn with_power(power: f64) -> Self {
+        Self::Minkowski { power, divisor: 1.0, root: 1.0 }
+    }
+
     pub fn distance(self, total: f64) -> f64 {
         match self {
             Self::Minkowski { divisor, root: 1.0, .. } => total / divisor,
@@ -32,75 +44,104 @@ impl Metric {
     pub fn similarity(self, total: f64) -> f64 {
         match self {
             Self::Minkowski { .. } => (1.0 - self.distance(total)).max(0.0),
-            Self::Fuzzy(kernel) if -total > kernel.zero => -total,
-            Self::Fuzzy(_) => 0.0,
+            Self::Fuzzy(kernel) => dispatch!(Level::baseline(), simd =>
+                above(simd, kernel.similarity(simd, f64x8::splat(simd, -total)), kernel.zero)[0]),
         }
-    }
-
-    /// Whether gaps are simply added: the only case with code of its own.
-    pub fn is_plain(self) -> bool {
-        matches!(self, Self::Minkowski { power: 1.0, .. })
-    }
-
-    /// The totals from each query to `point`. `PLAIN` also promises that no cell is NaN.
-    #[inline(always)]
-    pub fn to_point<S: Simd, const PLAIN: bool>(self, simd: S, lot: &Lot, point: &[f64]) -> Vector<S> {
-        let mut totals = self.start(simd);
-        for (lines, &cell) in lot.0.iter().zip(point) {
-            let [low, high]: Vector<S> = [lines[0].load(simd), lines[1].load(simd)];
-            totals = self.join::<S, PLAIN>(simd, totals, [(low - cell).abs(), (high - cell).abs()]);
-        }
-        totals
     }
 
     /// The least totals from each query to a box, given by its ends on each attribute.
     #[inline(always)]
-    pub fn to_box<S: Simd, const PLAIN: bool>(self, simd: S, lot: &Lot, ends: &[[f64; 2]]) -> Vector<S> {
-        let mut totals = self.start(simd);
-        for (lines, &ends) in lot.0.iter().zip(ends) {
-            let gaps = [outside(simd, &lines[0], ends), outside(simd, &lines[1], ends)];
-            totals = self.join::<S, PLAIN>(simd, totals, gaps);
+    pub fn to_box<S: Simd>(self, simd: S, lot: &Lot, ends: &[[f64; 2]]) -> Totals {
+        let mut running = [self.start(simd); 2];
+        for (lines, &[low, high]) in lot.lines.iter().zip(ends) {
+            for (running, line) in running.iter_mut().zip(lines) {
+                let cells: f64x8<S> = line.load(simd);
+                *running = self.join(simd, *running, (-cells + low).max(cells - high).max(0.0), true);
+            }
+        }
+        self.totals(running)
+    }
+
+    #[inline(always)]
+    fn to_points<S: Simd>(self, simd: S, lot: &Lot, cells: &[f64], has_wild: bool, totals: &mut [Totals]) {
+        for (point, totals) in cells.chunks_exact(lot.lines.len()).zip(totals) {
+            let mut running = [self.start(simd); 2];
+            for (lines, &cell) in lot.lines.iter().zip(point) {
+                for (running, line) in running.iter_mut().zip(lines) {
+                    *running =
+                        self.join(simd, *running, (line.load::<S, f64x8<S>>(simd) - cell).abs(), has_wild);
+                }
+            }
+            *totals = self.totals(running);
+        }
+    }
+
+    #[inline(always)]
+    fn start<S: Simd>(self, simd: S) -> f64x8<S> {
+        f64x8::splat(simd, if let Self::Fuzzy(kernel) = self { kernel.nearness() } else { 0.0 })
+    }
+
+    #[inline(always)]
+    fn join<S: Simd>(self, simd: S, running: f64x8<S>, gap: f64x8<S>, has_wild: bool) -> f64x8<S> {
+        let power = match self {
+            Self::Minkowski { power, .. } => power,
+            Self::Fuzzy(kernel) => return kernel.fold(simd, running, gap),
+        };
+        // The gap to a wild cell is NaN, and counts as none.
+        let gap = if has_wild { above(simd, gap, 0.0) } else { gap };
+        match power {
+            f64::INFINITY => running.max(gap),
+            2.0 => running + gap * gap,
+            1.0 => running + gap,
+            _ => running + raised(simd, gap, power),
+        }
+    }
+
+    #[inline(always)]
+    fn totals<S: Simd>(self, running: Vector<S>) -> Totals {
+        let mut totals = [0.0; LANES];
+        for (running, totals) in running.into_iter().zip(totals.chunks_exact_mut(8)) {
+            (if matches!(self, Self::Fuzzy(_)) { -running } else { running }).store_slice(totals);
         }
         totals
     }
-
-    #[inline(always)]
-    fn start<S: Simd>(self, simd: S) -> Vector<S> {
-        [f64x8::splat(simd, if matches!(self, Self::Fuzzy(_)) { -1.0 } else { 0.0 }); 2]
-    }
-
-    #[inline(always)]
-    fn join<S: Simd, const PLAIN: bool>(self, simd: S, [a, b]: Vector<S>, [x, y]: Vector<S>) -> Vector<S> {
-        if PLAIN {
-            return [a + x, b + y];
-        }
-        let power = match self {
-            Self::Minkowski { power, .. } => power,
-            Self::Fuzzy(kernel) => {
-                return [-kernel.join::<S, false>(simd, -a, x), -kernel.join::<S, false>(simd, -b, y)];
-            }
-        };
-        // The gap to a wild cell is NaN, and counts as none.
-        let (x, y) = (above(simd, x, 0.0), above(simd, y, 0.0));
-        match power {
-            f64::INFINITY => [a.max(x), b.max(y)],
-            2.0 => [a + x * x, b + y * y],
-            1.0 => [a + x, b + y],
-            _ => [a + raised(simd, x, power), b + raised(simd, y, power)],
-        }
-    }
 }
 
-#[inline(always)]
-fn outside<S: Simd>(simd: S, line: &Line, [low, high]: [f64; 2]) -> f64x8<S> {
-    let cells: f64x8<S> = line.load(simd);
-    above(simd, -cells + low, 0.0) + above(simd, cells - high, 0.0)
+/// Writes the totals from each query to each of the points whose `cells` are given.
+#[simd]
+pub fn measure<S: Simd>(simd: S, metric: Metric, lot: &Lot, cells: &[f64], totals: &mut [Totals]) {
+    // The usual metrics get a loop of their own.
+    match (metric, lot.meets_wild) {
+        (Metric::Fuzzy(kernel), _) => {
+            in_each_form!(kernel => Metric::Fuzzy(kernel).to_points(simd, lot, cells, true, totals));
+        }
+        (Metric::Minkowski { power: 1.0, .. }, false) => {
+            Metric::with_power(1.0).to_points(simd, lot, cells, false, totals)
+        }
+        (Metric::Minkowski { power: 2.0, .. }, false) => {
+            Metric::with_power(2.0).to_points(simd, lot, cells, false, totals)
+        }
+        (Metric::Minkowski { power: f64::INFINITY, .. }, false) => {
+            Metric::with_power(f64::INFINITY).to_points(simd, lot, cells, false, totals);
+        }
+        (Metric::Minkowski { power, .. }, _) => {
+            Metric::with_power(power).to_points(simd, lot, cells, true, totals)
+        }
+    }
 }
 
 #[inline(always)]
 fn raised<S: Simd>(simd: S, gaps: f64x8<S>, power: f64) -> f64x8<S> {
     if power == 0.0 {
         return gaps.simd_gt(0.0).select(f64x8::splat(simd, 1.0), gaps);
+    }
+    let whole = power as u8;
+    if whole <= 16 && f64::from(whole) == power {
+        let mut product = gaps;
+        for _ in 1..whole {
+            product *= gaps;
+        }
+        return product;
     }
     let mut cells = [0.0; 8];
     gaps.store_slice(&mut cells);
@@ -109,50 +150,52 @@ fn raised<S: Simd>(simd: S, gaps: f64x8<S>, power: f64) -> f64x8<S> {
 
 #[inline(never)]
 fn powers(gaps: [f64; 8], power: f64) -> [f64; 8] {
-    let is_whole = power <= 16.0 && power.fract() == 0.0;
     // Spare lanes repeat a gap, and a power is dear.
     let mut last = (0.0, 0.0);
     gaps.map(|gap| {
         if gap != last.0 {
-            last = (gap, if is_whole { gap.powi(power as i32) } else { gap.powf(power) });
+            last = (gap, gap.powf(power));
         }
         last.1
     })
 }
 
 /// Up to [`LANES`] query points, an attribute at a time. Spare lanes repeat the last point.
-pub struct Lot(Vec<[Line; 2]>);
+pub struct Lot {
+    lines: Vec<[Line; 2]>,
+    pub queries: usize,
+    /// Whether they, or the points that they are measured against, may hold NaN.
+    meets_wild: bool,
+}
 
 impl Lot {
-    pub fn new(points: &super::Points, rows: &[u32]) -> Self {
-        let mut lines = vec![[Line::ZERO; 2]; points.width];
+    pub fn new(points: &Points, rows: &[u32], meets_wild: bool) -> Self {
+        let mut lines = filled([Line::ZERO; 2], points.width);
         for lane in 0..LANES {
             for (lines, &cell) in lines.iter_mut().zip(points.row(rows[lane.min(rows.len() - 1)])) {
                 lines[lane / 8].lanes_mut()[lane % 8] = cell;
             }
         }
-        Self(lines)
+        Self { lines, queries: rows.len(), meets_wild }
     }
 
     #[inline(always)]
     pub fn cell(&self, attribute: usize, lane: usize) -> f64 {
-        self.0[attribute][lane / 8].lanes()[lane % 8]
+        self.lines[attribute][lane / 8].lanes()[lane % 8]
+    }
+
+    /// `bound` for each query. Spare lanes get one that nothing is under.
+    pub fn bounds(&self, bound: f64) -> Totals {
+        std::array::from_fn(|lane| if lane < self.queries { bound } else { f64::NEG_INFINITY })
     }
 }
 
 /// A bit for each lane whose total is under its bound.
 #[inline(always)]
-pub fn under<S: Simd>(simd: S, totals: Vector<S>, bounds: &[f64; LANES]) -> u64 {
-    let low = totals[0].simd_lt(f64x8::from_slice(simd, &bounds[..8])).to_bitmask();
-    low | totals[1].simd_lt(f64x8::from_slice(simd, &bounds[8..])).to_bitmask() << 8
-}
-
-#[inline(always)]
-pub fn spill<S: Simd>(totals: Vector<S>) -> [f64; LANES] {
-    let mut cells = [0.0; LANES];
-    totals[0].store_slice(&mut cells[..8]);
-    totals[1].store_slice(&mut cells[8..]);
-    cells
+pub fn under<S: Simd>(simd: S, totals: &Totals, bounds: &Totals) -> u64 {
+    let low = f64x8::from_slice(simd, &totals[..8]).simd_lt(f64x8::from_slice(simd, &bounds[..8]));
+    let high = f64x8::from_slice(simd, &totals[8..]).simd_lt(f64x8::from_slice(simd, &bounds[8..]));
+    low.to_bitmask() | high.to_bitmask() << 8
 }
 
 #[inline(always)]

@@ -1,8 +1,9 @@
-//! The training rows of each class that lie nearest to new rows, for classifiers.
+//! The training rows that lie nearest to new rows, for classifiers.
 //!
-//! Rows become points (`chart`), each class gets a tree of them (`tree`), and sixteen new rows that lie close
-//! together walk it at once (`metric`). `prototypes` asks how well the best rows alone would classify.
+//! Rows become points (`chart`) in a tree (`tree`), and sixteen new rows that lie close together walk it at once
+//! (`metric`, `catch`). `prototypes` asks how well the best rows alone would classify.
 
+mod catch;
 mod chart;
 mod metric;
 mod prototypes;
@@ -10,16 +11,16 @@ mod tree;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use catch::{Aim, Catch, Hit};
 pub use chart::Chart;
 use fearless_simd::dispatch;
 pub use metric::Metric;
 use metric::{LANES, Lot};
 pub use prototypes::hits_by_prefix;
-use tree::{Catch, Hit, Tree};
+use tree::Tree;
 
-use super::fuzzy::Kernel;
-use super::{Fuzzy, REACH};
-use crate::runtime::{Error, Result, Runtime};
+use super::REACH;
+use crate::runtime::{Error, Grow, Listed, Result, Runtime, copied, filled};
 
 const LEAF: usize = 32;
 
@@ -44,18 +45,14 @@ impl Points {
     }
 }
 
-impl Metric {
-    pub fn fuzzy(fuzzy: Fuzzy, attributes: usize) -> Self {
-        Self::Fuzzy(Kernel::new(fuzzy, attributes))
-    }
-}
-
 /// OWA weights for one class, nearest row first: over its own rows, and over those of all other classes.
 pub type Weighting<'a> = [&'a [f64]; 2];
 
 pub struct Index {
-    /// One for each class.
+    /// One for each class, or one for all.
     trees: Vec<Tree>,
+    classes: Vec<u32>,
+    class_count: usize,
     metric: Metric,
     has_wild: bool,
     pub rows: usize,
@@ -63,17 +60,24 @@ pub struct Index {
 }
 
 impl Index {
-    pub fn new(points: &Points, classes: &[u32], metric: Metric, runtime: &Runtime) -> Result<Self> {
-        let mut members = vec![Vec::new(); classes.iter().max().map_or(0, |&last| last as usize + 1)];
-        (0..).zip(classes).for_each(|(row, &class)| members[class as usize].push(row));
+    /// Only [`Self::owa`] needs the rows `by_class`, and [`Self::neighbors`] cannot use them so.
+    pub fn new(
+        points: &Points,
+        classes: &[u32],
+        by_class: bool,
+        metric: Metric,
+        runtime: &Runtime,
+    ) -> Result<Self> {
+        let class_count = classes.iter().max().map_or(0, |&last| last as usize + 1);
+        let mut members = filled(Vec::new(), if by_class { class_count } else { 1 });
+        (0..)
+            .zip(classes)
+            .for_each(|(row, &class)| members[if by_class { class as usize } else { 0 }].add(row));
         let trees = runtime.map(points.cells.len() * 10, members, |rows| {
             Tree::new(points, rows, runtime.grain(LEAF), runtime)
         })?;
-        Ok(Self { trees, metric, has_wild: points.has_wild(), rows: points.rows(), width: points.width })
-    }
-
-    pub fn classes(&self) -> usize {
-        self.trees.len()
+        let (has_wild, rows, width) = (points.has_wild(), points.rows(), points.width);
+        Ok(Self { trees, classes: copied(classes), class_count, metric, has_wild, rows, width })
     }
 
     /// For each query and class, the rows within a distance of 1.
@@ -82,9 +86,23 @@ impl Index {
             Metric::Minkowski { power, .. } if power.is_finite() => REACH.powf(power),
             _ => REACH,
         };
-        let catch = |lanes, _| Some(Catch::new(lanes, 0, reach.next_up()));
-        self.answer(queries, self.classes(), runtime, catch, |catches, lane, counts| {
-            counts.iter_mut().zip(catches).for_each(|(count, catch)| *count = catch.counts[lane]);
+        self.answer(queries, self.class_count, runtime, |lot, answers| {
+            let mut catch = Catch::counting(lot, &self.classes, self.class_count, reach.next_up());
+            self.trees.iter().for_each(|tree| self.walk(tree, lot, &mut catch, runtime));
+            for (lane, counts) in answers.iter_mut().enumerate() {
+                counts.iter_mut().zip(&catch.counts).for_each(|(count, lanes)| *count = lanes[lane]);
+            }
+        })
+    }
+
+    /// For each query and class, the rows that are as near as any.
+    pub fn ties(&self, queries: &Points, runtime: &Runtime) -> Result<Vec<u32>> {
+        self.answer(queries, self.class_count, runtime, |lot, answers| {
+            let mut catch = Catch::new(lot, Aim::Ties);
+            self.trees.iter().for_each(|tree| self.walk(tree, lot, &mut catch, runtime));
+            for (counts, hits) in answers.iter_mut().zip(&catch.hits) {
+                hits.iter().for_each(|&(_, row)| counts[self.classes[row as usize] as usize] += 1);
+            }
         })
     }
 
@@ -96,34 +114,48 @@ impl Index {
         runtime: &Runtime,
     ) -> Result<Vec<[f64; 2]>> {
         let outside = weightings.iter().map(|[_, others]| others.len()).max().unwrap_or(0);
-        let catch = |lanes, class: usize| {
-            let keep = weightings[class][0].len().max(outside);
-            (keep > 0).then(|| Catch::new(lanes, keep, f64::INFINITY))
-        };
-        self.answer(queries, self.classes(), runtime, catch, |catches, lane, sums| {
-            let mut all = Vec::new();
-            for (class, (catch, [own, _])) in catches.iter().zip(weightings).enumerate() {
-                let start = all.len();
-                all.extend(catch.hits[lane].iter().map(|hit| (self.metric.similarity(hit.0), class)));
-                sums[class] = [weighted(own, all[start..].iter()), 0.0];
+        self.answer(queries, self.trees.len(), runtime, |lot, answers: &mut [&mut [[f64; 2]]]| {
+            let mut catch = Catch::new(lot, Aim::Ties);
+            let mut nearest: [Vec<(f64, usize)>; LANES] = Default::default();
+            for (class, (tree, [own, _])) in self.trees.iter().zip(weightings).enumerate() {
+                if own.len().max(outside) == 0 {
+                    continue;
+                }
+                catch.restart(lot, Aim::Nearest(own.len().max(outside)));
+                self.walk(tree, lot, &mut catch, runtime);
+                for ((sums, hits), nearest) in answers.iter_mut().zip(&catch.hits).zip(&mut nearest) {
+                    let start = nearest.len();
+                    nearest.add_all(hits.iter().map(|hit| (self.metric.similarity(hit.0), class)));
+                    sums[class][0] = weighted(own, nearest[start..].iter());
+                    nearest.truncate(start + outside);
+                }
             }
-            if outside > 0 {
-                // The stable sort merges the runs that are there.
-                all.sort_by(|a, b| b.0.total_cmp(&a.0));
-                for (class, [_, others]) in weightings.iter().enumerate() {
-                    sums[class][1] = weighted(others, all.iter().filter(|near| near.1 != class));
+            for (sums, nearest) in answers.iter_mut().zip(&mut nearest).filter(|_| outside > 0) {
+                // Similarities are not negative, so they sort as their bits do.
+                let greatest_first = |near: &(f64, usize)| !near.0.to_bits();
+                // No class has more than half of these.
+                if nearest.len() > 2 * outside {
+                    nearest.select_nth_unstable_by_key(2 * outside, greatest_first);
+                    nearest.truncate(2 * outside);
+                }
+                nearest.sort_unstable_by_key(greatest_first);
+                for (class, ([_, others], sums)) in weightings.iter().zip(sums.iter_mut()).enumerate() {
+                    sums[1] = weighted(others, nearest.iter().filter(|near| near.1 != class));
                 }
             }
         })
     }
 
-    /// For each query, the distances and rows of the `count` nearest in the first class.
+    /// For each query, the distances and rows of the `count` nearest.
     pub fn neighbors(&self, queries: &Points, count: usize, runtime: &Runtime) -> Result<Vec<Hit>> {
-        let catch = |lanes, _| Some(Catch::new(lanes, count, f64::INFINITY));
-        let hits = self.answer(queries, count, runtime, catch, |catches, lane, hits: &mut [Hit]| {
-            hits.fill((f64::INFINITY, 0));
-            for (hit, &(total, row)) in hits.iter_mut().zip(&catches[0].hits[lane]) {
-                *hit = (self.metric.distance(total), row);
+        let hits = self.answer(queries, count, runtime, |lot, answers: &mut [&mut [Hit]]| {
+            let mut catch = Catch::new(lot, Aim::Nearest(count));
+            self.walk(&self.trees[0], lot, &mut catch, runtime);
+            for (answer, hits) in answers.iter_mut().zip(&catch.hits) {
+                answer.fill((f64::INFINITY, 0));
+                for (hit, &(total, row)) in answer.iter_mut().zip(hits) {
+                    *hit = (self.metric.distance(total), row);
+                }
             }
         })?;
         if hits.iter().any(|hit| hit.0.is_infinite()) {
@@ -132,31 +164,23 @@ impl Index {
         Ok(hits)
     }
 
-    /// Walks each class's tree with its `catch`, if any, and lets `sum_up` write `size` values for each query.
+    /// Lets `task` write `size` values for each query, a lot of queries that lie close together at a time.
     fn answer<T: Copy + Default + Send>(
         &self,
         queries: &Points,
         size: usize,
         runtime: &Runtime,
-        catch: impl Fn(usize, usize) -> Option<Catch> + Sync,
-        sum_up: impl Fn(&[Catch], usize, &mut [T]) + Sync,
+        task: impl Fn(&Lot, &mut [&mut [T]]) + Sync,
     ) -> Result<Vec<T>> {
-        let order = Tree::new(queries, (0..queries.rows() as u32).collect(), LANES, runtime)?.rows;
-        let mut answers = vec![T::default(); order.len() * size];
-        let mut slots: Vec<_> = answers.chunks_mut(size).map(Some).collect();
-        let mut slots: Vec<_> = order.iter().filter_map(|&row| slots[row as usize].take()).collect();
-        let is_plain = self.metric.is_plain() && !self.has_wild && !queries.has_wild();
+        let mut answers = filled(T::default(), queries.rows().saturating_mul(size));
+        let order = Tree::new(queries, (0..queries.rows() as u32).listed(), LANES, runtime)?.rows;
+        let mut slots = answers.chunks_mut(size).map(Some).listed();
+        let mut slots = order.iter().filter_map(|&row| slots[row as usize].take()).listed();
+        let meets_wild = self.has_wild || queries.has_wild();
         let (done, cost) =
             (AtomicUsize::new(0), order.len().saturating_mul(self.rows * (self.width + 8)) / 4);
         runtime.map(cost, order.chunks(LANES).zip(slots.chunks_mut(LANES)), |(rows, slots)| {
-            let lot = Lot::new(queries, rows);
-            let catches = self.trees.iter().enumerate().map(|(class, tree)| {
-                let Some(mut catch) = catch(rows.len(), class) else { return Catch::new(0, 0, 0.0) };
-                self.walk(tree, &lot, &mut catch, is_plain, runtime);
-                catch
-            });
-            let catches: Vec<_> = catches.collect();
-            slots.iter_mut().enumerate().for_each(|(lane, slot)| sum_up(&catches, lane, slot));
+            task(&Lot::new(queries, rows, meets_wild), slots);
             runtime.report(
                 "finding neighbors",
                 done.fetch_add(rows.len(), Ordering::Relaxed),
@@ -167,12 +191,8 @@ impl Index {
         Ok(answers)
     }
 
-    fn walk(&self, tree: &Tree, lot: &Lot, catch: &mut Catch, is_plain: bool, runtime: &Runtime) {
-        if is_plain {
-            dispatch!(runtime.level, simd => tree::walk::<_, true>(simd, tree, self.metric, lot, catch));
-        } else {
-            dispatch!(runtime.level, simd => tree::walk::<_, false>(simd, tree, self.metric, lot, catch));
-        }
+    fn walk(&self, tree: &Tree, lot: &Lot, catch: &mut Catch, runtime: &Runtime) {
+        dispatch!(runtime.level, simd => tree::walk(simd, tree, self.metric, lot, catch));
     }
 }
 

@@ -4,8 +4,9 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::Points;
-use super::metric::{LANES, Lot, Metric, lanes_of, spill, under};
-use crate::runtime::{Result, Runtime};
+use super::catch::{Aim, Catch, Hit};
+use super::metric::{LANES, Lot, Metric, Totals, lanes_of, measure, under};
+use crate::runtime::{Grow, Listed, Result, Runtime, with_room};
 
 #[derive(Clone, Copy)]
 struct Node {
@@ -25,50 +26,12 @@ pub struct Tree {
     boxes: Vec<[f64; 2]>,
 }
 
-/// A total and the row that has it.
-pub type Hit = (f64, u32);
-
-/// What one walk gathers.
-pub struct Catch {
-    /// Only totals under these matter.
-    bounds: [f64; LANES],
-    /// How many of the nearest rows to keep. With 0, rows are only counted.
-    keep: usize,
-    pub hits: [Vec<Hit>; LANES],
-    pub counts: [u32; LANES],
-}
-
-impl Catch {
-    /// Spare lanes get a bound that nothing is under.
-    pub fn new(lanes: usize, keep: usize, bound: f64) -> Self {
-        let bounds = std::array::from_fn(|lane| if lane < lanes { bound } else { f64::NEG_INFINITY });
-        Self { bounds, keep, hits: Default::default(), counts: [0; LANES] }
-    }
-
-    /// Cutting back only when twice as many are held costs less than a heap would.
-    #[inline(always)]
-    fn take(&mut self, lane: usize, hit: Hit) {
-        self.hits[lane].push(hit);
-        if self.hits[lane].len() >= 2 * self.keep {
-            self.cut_back(lane);
-        }
-    }
-
-    fn cut_back(&mut self, lane: usize) {
-        let hits = &mut self.hits[lane];
-        if hits.len() > self.keep {
-            self.bounds[lane] = hits.select_nth_unstable_by(self.keep - 1, |a, b| a.0.total_cmp(&b.0)).1.0;
-            hits.truncate(self.keep);
-        }
-    }
-}
-
 impl Tree {
     pub fn new(points: &Points, rows: Vec<u32>, leaf: usize, runtime: &Runtime) -> Result<Self> {
         let none = Points { cells: Vec::new(), width: points.width };
         let mut tree = Self { rows, points: none, nodes: Vec::new(), boxes: Vec::new() };
         tree.grow(points, 0, tree.rows.len(), leaf, runtime)?;
-        tree.points.cells.reserve_exact(tree.rows.len() * points.width);
+        tree.points.cells = with_room(tree.rows.len() * points.width);
         tree.rows.iter().for_each(|&row| tree.points.cells.extend_from_slice(points.row(row)));
         Ok(tree)
     }
@@ -83,8 +46,8 @@ impl Tree {
     ) -> Result<()> {
         runtime.check()?;
         let node = self.nodes.len();
-        self.nodes.push(Node { start, end, second: 0, attribute: 0, cut: 0.0 });
-        self.boxes.resize((node + 1) * points.width, [f64::INFINITY, f64::NEG_INFINITY]);
+        self.nodes.add(Node { start, end, second: 0, attribute: 0, cut: 0.0 });
+        self.boxes.fit((node + 1) * points.width, [f64::INFINITY, f64::NEG_INFINITY]);
         let (ends, rows) = (&mut self.boxes[node * points.width..], &mut self.rows[start..end]);
         for &row in &*rows {
             for ([low, high], &cell) in ends.iter_mut().zip(points.row(row)) {
@@ -101,7 +64,7 @@ impl Tree {
         let attribute = spans.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |widest| widest.0);
         // All leaves but the last are full, so that leaves of queries fill the lanes.
         let half = rows.len().div_ceil(leaf) / 2 * leaf;
-        let mut keyed: Vec<Hit> = rows.iter().map(|&row| (points.row(row)[attribute], row)).collect();
+        let mut keyed: Vec<Hit> = rows.iter().map(|&row| (points.row(row)[attribute], row)).listed();
         let cut = keyed.select_nth_unstable_by(half, |a, b| a.0.total_cmp(&b.0)).1.0;
         rows.iter_mut().zip(keyed).for_each(|(row, keyed)| *row = keyed.1);
         self.grow(points, start, start + half, leaf, runtime)?;
@@ -117,6 +80,14 @@ impl Tree {
         (second != 0).then_some(if is_low { [node + 1, second] } else { [second, node + 1] })
     }
 
+    /// The totals from each query to each row of a node.
+    #[inline(always)]
+    fn measure<S: Simd>(&self, simd: S, node: usize, metric: Metric, lot: &Lot, totals: &mut Vec<Totals>) {
+        let (Node { start, end, .. }, width) = (self.nodes[node], self.points.width);
+        totals.fit(end - start, [0.0; LANES]);
+        measure(simd, metric, lot, &self.points.cells[start * width..end * width], totals);
+    }
+
     /// The smallest node around the query in `lane` that holds `rows` rows.
     fn home(&self, lot: &Lot, lane: usize, rows: usize) -> usize {
         let mut node = 0;
@@ -129,26 +100,23 @@ impl Tree {
     }
 }
 
-/// Fills the `catch`. Its hits end up nearest first.
+/// Fills the `catch`.
 #[simd]
-pub fn walk<S: Simd, const PLAIN: bool>(simd: S, tree: &Tree, metric: Metric, lot: &Lot, catch: &mut Catch) {
-    let (keep, width) = (catch.keep, tree.points.width);
-    if keep > 0 && tree.nodes.len() > 1 && 4 * keep < tree.rows.len() {
+pub fn walk<S: Simd>(simd: S, tree: &Tree, metric: Metric, lot: &Lot, catch: &mut Catch) {
+    let (width, mut totals) = (tree.points.width, Vec::new());
+    if let Aim::Nearest(keep) = catch.aim
+        && tree.nodes.len() > 1
+        && 4 * keep < tree.rows.len()
+    {
         // No one order of walking suits all lanes, so each starts with a bound from the rows around it.
-        let (mut measured, mut totals, mut own) = (usize::MAX, Vec::new(), Vec::new());
-        for lane in 0..LANES {
-            if catch.bounds[lane] == f64::NEG_INFINITY {
-                break;
-            }
+        let (mut measured, mut own) = (usize::MAX, Vec::new());
+        for lane in 0..lot.queries {
             let home = tree.home(lot, lane, keep);
             if std::mem::replace(&mut measured, home) != home {
-                totals.clear();
-                for place in tree.nodes[home].start..tree.nodes[home].end {
-                    totals.push(spill(metric.to_point::<S, PLAIN>(simd, lot, tree.points.row(place as u32))));
-                }
+                tree.measure(simd, home, metric, lot, &mut totals);
             }
             own.clear();
-            own.extend(totals.iter().map(|totals| totals[lane]));
+            own.add_all(totals.iter().map(|totals| totals[lane]));
             let last = *own.select_nth_unstable_by(keep - 1, f64::total_cmp).1;
             // The slack keeps rounding in a box's total from hiding that very row.
             catch.bounds[lane] = (last + last.abs() * 1e-9).next_up();
@@ -156,25 +124,19 @@ pub fn walk<S: Simd, const PLAIN: bool>(simd: S, tree: &Tree, metric: Metric, lo
     }
     let mut stack = vec![0];
     while let Some(node) = stack.pop() {
-        let least = metric.to_box::<S, PLAIN>(simd, lot, &tree.boxes[node * width..][..width]);
-        let Some(lane) = lanes_of(under(simd, least, &catch.bounds)).next() else { continue };
+        let least = metric.to_box(simd, lot, &tree.boxes[node * width..][..width]);
+        let Some(lane) = lanes_of(under(simd, &least, &catch.bounds)).next() else { continue };
         if let Some([near, far]) = tree.children(node, lot, lane) {
             stack.extend([far, near]);
             continue;
         }
-        for place in tree.nodes[node].start..tree.nodes[node].end {
-            let totals = metric.to_point::<S, PLAIN>(simd, lot, tree.points.row(place as u32));
-            let near = under(simd, totals, &catch.bounds);
-            if near != 0 && keep == 0 {
-                catch.counts.iter_mut().zip(0..).for_each(|(count, lane)| *count += near as u32 >> lane & 1);
-            } else if near != 0 {
-                let totals = spill(totals);
-                lanes_of(near).for_each(|lane| catch.take(lane, (totals[lane], tree.rows[place])));
+        tree.measure(simd, node, metric, lot, &mut totals);
+        for (totals, &row) in totals.iter().zip(&tree.rows[tree.nodes[node].start..]) {
+            let lanes = under(simd, totals, &catch.bounds);
+            if lanes != 0 {
+                catch.take(lanes, totals, row);
             }
         }
     }
-    for lane in 0..LANES {
-        catch.cut_back(lane);
-        catch.hits[lane].sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    }
+    catch.finish();
 }
