@@ -118,6 +118,14 @@ def test_wide_tables(width, fine_grained):
             rr.discernibility(x, y, limit=len(clauses) - 1)
 
 
+def test_thousands_of_minimal_clauses():
+    x, y = np.random.default_rng(0).integers(3, size=(130, 40)), np.arange(130) % 2
+    pairs = np.unique((x[y == 0, None] != x[y == 1]).reshape(-1, 40) @ (1 << np.arange(40)))
+    minimal = {int(pair) for pair in pairs if np.count_nonzero(pairs & ~pair == 0) == 1}
+    assert 2048 < len(minimal) < len(pairs)
+    assert {sum(1 << place for place in clause) for clause in rr.discernibility(x, y)} == minimal
+
+
 @pytest.mark.parametrize(
     ("name", "count", "core", "shortest"),
     [

@@ -8,6 +8,7 @@ use super::problem::{Outcome, Problem};
 use super::scene::Scene;
 use crate::neighborhood::Relation;
 use crate::reduction::{self, Ensemble, Options, PermutationTest};
+use crate::runtime::Listed;
 use crate::table::Table;
 
 #[derive(FromPyObject)]
@@ -50,7 +51,7 @@ pub fn sample_reducts(
             let outcome = Outcome::new(run.reduct, problem.goal, squashed.clone());
             (outcome, run.gave_up, run.rows.map(Cow::Owned), run.significance)
         });
-        Ok(runs.collect())
+        Ok(runs.listed())
     })
 }
 

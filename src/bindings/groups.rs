@@ -6,9 +6,11 @@ use numpy::{
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use super::call::Call;
+use super::call::{Call, without_panic};
 use super::columns::Columns;
-use crate::relation::groups::{Distribution, Groups};
+use crate::relation::Groups;
+use crate::relation::distribution::Distribution;
+use crate::runtime::Listed;
 use crate::table::MAX_ROWS;
 
 type Array<'py, T> = Bound<'py, PyArray1<T>>;
@@ -28,9 +30,11 @@ pub fn group_rows<'py>(
     }
     // One thread does it, so it leaves the caller's only if it may last long enough for a Ctrl-C.
     let call = Call { cost: rows * columns.len() / 256, ..Call::PLAIN };
-    let Groups { numbers, firsts } = call.run(py, |runtime| Groups::new(&columns, rows, runtime))?;
-    let signed = |values: Vec<u64>| Vec::from_iter(values.into_iter().map(u64::cast_signed)).into_pyarray(py);
-    Ok((signed(numbers), signed(firsts)))
+    let [numbers, firsts] = call.run(py, |runtime| {
+        let Groups { numbers, firsts } = Groups::new(&columns, rows, runtime)?;
+        Ok([numbers, firsts].map(|values| values.into_iter().map(i64::from).listed()))
+    })?;
+    Ok((numbers.into_pyarray(py), firsts.into_pyarray(py)))
 }
 
 /// Up to this many counts, a copy is quicker than a checked borrow.
@@ -52,11 +56,11 @@ macro_rules! with_counts {
                 borrowed.as_slice()?
             };
             let $counts = Distribution { cells, groups, classes };
-            $body
+            without_panic(|| Ok($body))?
         } else {
             let (cells, groups, classes) = as_floats($distribution)?;
             let $counts = Distribution { cells: &cells[..], groups, classes };
-            $body
+            without_panic(|| Ok($body))?
         }
     };
 }
@@ -66,7 +70,8 @@ fn as_floats(distribution: &Bound<'_, PyAny>) -> PyResult<(Vec<f64>, usize, usiz
     let &[groups, classes] = array.shape() else {
         return Err(PyValueError::new_err("`distribution` must be 2-D, with a row for each group"));
     };
-    Ok((array.as_array().iter().copied().collect(), groups, classes))
+    let cells = array.as_array();
+    Ok((without_panic(|| Ok(cells.iter().copied().listed()))?, groups, classes))
 }
 
 /// The mean entropy of the groups in bits, weighted by size.
@@ -90,7 +95,7 @@ pub fn conflicts_count(distribution: &Bound<'_, PyAny>, n_elements: &Bound<'_, P
 
 #[pyfunction]
 pub fn groups_purity<'py>(distribution: &Bound<'py, PyAny>) -> PyResult<Array<'py, i8>> {
-    Ok(PyArray1::from_slice(distribution.py(), &with_counts!(distribution, counts => counts.purity())))
+    Ok(with_counts!(distribution, counts => counts.purity()).into_pyarray(distribution.py()))
 }
 
 #[pyfunction]
@@ -98,5 +103,5 @@ pub fn groups_mixture<'py>(distribution: &Bound<'py, PyAny>) -> PyResult<Array<'
     let masks = with_counts!(distribution, counts => (counts.classes <= 63).then(|| counts.mixture()));
     let masks =
         masks.ok_or_else(|| PyValueError::new_err("a mask holds at most 63 classes; merge some of them"))?;
-    Ok(PyArray1::from_slice(distribution.py(), &masks))
+    Ok(masks.into_pyarray(distribution.py()))
 }

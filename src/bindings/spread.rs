@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
-use super::call::Call;
+use super::call::{Call, without_panic};
 use super::columns::Columns;
 use super::named;
 use super::problem::Outcome;
@@ -14,7 +14,7 @@ use crate::granularity::{Granules, Logic, Measure, Objective, Terms};
 use crate::neighborhood::{Relation, Scale};
 use crate::reduction::{Options, Problem};
 use crate::relation::{self, Equivalence, Loss, Scorer, Tally};
-use crate::runtime::Error;
+use crate::runtime::{Error, Listed};
 use crate::table::{Codes, Column, Decision, Domain, MassScale, Table};
 
 type Array<'py, T> = Bound<'py, PyArray1<T>>;
@@ -25,9 +25,10 @@ pub fn masses<'py>(
     weights: PyReadonlyArray1<'py, f64>,
     heaviest: f64,
     total_over_heaviest: f64,
-) -> Array<'py, i64> {
+) -> PyResult<Array<'py, i64>> {
     let scale = MassScale::new(heaviest, |shrunk| shrunk(heaviest) * total_over_heaviest);
-    weights.as_array().mapv(|weight| scale.mass(weight)).into_pyarray(weights.py())
+    let masses = without_panic(|| Ok(weights.as_array().iter().map(|&weight| scale.mass(weight)).listed()))?;
+    Ok(masses.into_pyarray(weights.py()))
 }
 
 /// One of each set of identical rows, and the mass of the set.
@@ -75,23 +76,25 @@ impl Spread {
         candidates: usize,
         threads: usize,
     ) -> PyResult<Array<'py, f64>> {
-        let (classes, masses) =
-            (classes.as_array().to_vec(), masses.map(|masses| masses.as_array().to_vec()));
+        let (classes, masses) = (classes.as_array(), masses.as_ref().map(|masses| masses.as_array()));
         let call = Call { threads, cost: classes.len() * (columns.0.len() + 8), progress: None };
         let sums = call.run(py, |runtime| {
-            let decision = Decision::of_masses(classes, self.class_masses.len(), masses);
+            let masses = masses.map(|masses| masses.iter().copied().listed());
+            let decision =
+                Decision::of_masses(classes.iter().copied().listed(), self.class_masses.len(), masses);
             let table = Table::new(columns.0.clone(), Arc::new(decision))?;
             let terms = Terms::new(self.objective, Granules::Blocks, &self.class_masses, runtime)?;
             let mut scorer = Equivalence::new(&table, &terms, runtime);
             let all: Vec<usize> = (0..table.columns.len()).collect();
             let (subset, candidates) = all.split_at(all.len() - candidates);
+            let parts = |sums: &[Tally]| sums.iter().flat_map(|sum| sum.parts()).listed();
             if candidates.is_empty() {
-                return scorer.sums_within(subset, f64::INFINITY);
+                return Ok(parts(&scorer.sums_within(subset, f64::INFINITY)?));
             }
             subset.iter().try_for_each(|&attribute| scorer.add(attribute))?;
-            Ok(scorer.totals_with(candidates)?.into_sums().split_off(subset.len() * terms.demands().sums))
+            Ok(parts(&scorer.totals_with(candidates)?.into_sums()[subset.len() * terms.demands().sums..]))
         })?;
-        Ok(sums.into_iter().flat_map(Tally::parts).collect::<Vec<_>>().into_pyarray(py))
+        Ok(sums.into_pyarray(py))
     }
 
     /// `sums` takes a subset and candidates, and adds up what the method of that name gives for all blocks.
@@ -115,7 +118,7 @@ impl Spread {
                     let parts: PyReadonlyArray1<f64> =
                         sums.bind(py).call1((subset, candidates))?.extract()?;
                     PyResult::Ok(
-                        parts.as_slice()?.as_chunks().0.iter().copied().map(Tally::from_parts).collect(),
+                        parts.as_slice()?.as_chunks().0.iter().copied().map(Tally::from_parts).listed(),
                     )
                 });
                 sums.map_err(|error| {

@@ -8,8 +8,8 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::search::Search;
 use super::{Problem, without};
-use crate::relation::Blocks;
-use crate::runtime::Result;
+use crate::relation::{Blocks, columns};
+use crate::runtime::{Grow, Result, granted, zeroed};
 use crate::table::{Column, Member, Table};
 
 /// Keeps one class of each block, drops the attributes after the first `kept` that those rows do not
@@ -18,17 +18,18 @@ use crate::table::{Column, Member, Table};
 /// Dropping only merges blocks, so each row left out still clashes with one that is kept.
 pub fn settle(problem: &Problem, search: &mut Search, kept: usize, rng: &mut Rng) -> Result<Vec<u8>> {
     let (table, runtime) = (problem.table, problem.runtime);
-    let (mut bits, mut leaders, mut members) = (vec![0; table.rows().div_ceil(8)], Vec::new(), Vec::new());
+    let (mut bits, mut leaders, mut members) =
+        (zeroed::<u8>(table.rows().div_ceil(8)), Vec::new(), Vec::new());
     for lot in Blocks::new(&columns(table, &search.chosen), table.rows(), runtime)?.lots(1 << 16) {
         runtime.check()?;
         lot.try_for_each(1, |rows| {
             members.clear();
-            members.extend(rows.iter().map(|&row| table.member(row)));
+            members.add_all(rows.iter().map(|&row| table.member(row)));
             let leader = draw(table, &mut members, rng);
             for member in &members {
                 bits[member.row as usize / 8] |= u8::from(member.class == leader.class) << (member.row % 8);
             }
-            leaders.push(leader);
+            leaders.add(leader);
             Ok(())
         })?;
     }
@@ -39,10 +40,6 @@ pub fn settle(problem: &Problem, search: &mut Search, kept: usize, rng: &mut Rng
         }
     }
     Ok(bits)
-}
-
-fn columns<'a>(table: &'a Table, attributes: &[usize]) -> Vec<&'a Column> {
-    attributes.iter().map(|&attribute| &*table.columns[attribute]).collect()
 }
 
 /// One of a block's rows, as likely as it is heavy. Its class does not hang on the order of the rows.
@@ -65,6 +62,7 @@ fn decide(problem: &Problem, columns: &[&Column], members: &[Member]) -> Result<
     let mut classes = HashMap::with_capacity(members.len().min(1024));
     for member in members {
         problem.runtime.check()?;
+        granted(classes.try_reserve(1));
         if *classes.entry(Cells { columns, row: member.row }).or_insert(member.class) != member.class {
             return Ok(false);
         }

@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::Problem;
 use crate::relation::{Scorer, Urn};
-use crate::runtime::Result;
+use crate::runtime::{Listed, Result, copied};
 use crate::table::Table;
 
 /// Shuffled columns that are scored together.
@@ -49,7 +49,7 @@ impl<'a> Chance<'a> {
         (0..drawn).for_each(|place| candidates.swap(place, self.rng.u64(place as u64..all) as usize));
         candidates.truncate(drawn);
         match self.first_round {
-            Some(losses) => Ok(candidates.iter().map(|&attribute| losses[attribute]).collect()),
+            Some(losses) => Ok(candidates.iter().map(|&attribute| losses[attribute]).listed()),
             None => scorer.losses_with(candidates),
         }
     }
@@ -63,7 +63,7 @@ impl<'a> Chance<'a> {
         candidates: &[usize],
         losses: &[f64],
     ) -> Result<Option<usize>> {
-        let mut untried = losses.to_vec();
+        let mut untried = copied(losses);
         for _ in 0..self.test.map_or(1, |test| test.tries.min(losses.len())) {
             let Some(best) = problem.first_best(&untried) else { break };
             let passes = |test: PermutationTest| {

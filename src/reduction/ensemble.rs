@@ -10,8 +10,8 @@ use super::chance::{Chance, PermutationTest};
 use super::search::Search;
 use super::{Options, Problem, Reduct, bireduct};
 use crate::granularity::Granules;
-use crate::relation::{Equivalence, Few, Scorer, TermTable, canonical_order};
-use crate::runtime::{Error, Result, Runtime};
+use crate::relation::canonical_order;
+use crate::runtime::{Error, Listed, Result, Runtime, with_room, zeroed};
 use crate::table::Table;
 
 /// The rows that the runs under way may hold between them. A large table keeps all threads busy with one run.
@@ -26,7 +26,7 @@ pub struct Ensemble {
     pub candidates: usize,
     pub test: Option<PermutationTest>,
     pub bireducts: bool,
-    /// Whether to fill in [`Run::significance`].
+    /// Whether to fill in [`Run::significance`], in place of [`Run::rows`].
     pub weighs: bool,
 }
 
@@ -58,21 +58,19 @@ impl Problem<'_> {
         let mut start = Search::start(self, &[], options)?;
         self.runtime.report("measuring all attributes", 0, None);
         start.full_loss()?;
-        let (outside, mut first_round) = (self.outside(&start.chosen), vec![0.0; self.table.columns.len()]);
+        let (outside, mut first_round) = (self.outside(&start.chosen), zeroed(self.table.columns.len()));
         for (&attribute, loss) in outside.iter().zip(start.scorer.losses_with(&outside)?) {
             first_round[attribute] = loss;
         }
 
-        let terms = Few::terms(self.table, &self.terms);
-        let (numbers, done) = (Vec::from_iter(ensemble.runs.clone()), AtomicUsize::new(0));
-        let mut runs = Vec::with_capacity(numbers.len());
+        let (numbers, done) = (ensemble.runs.clone().listed(), AtomicUsize::new(0));
+        let mut runs = with_room(numbers.len());
         self.runtime.report("finding reducts", 0, Some(numbers.len()));
         for lot in numbers.chunks((ROWS_AT_ONCE / self.table.rows()).max(1)) {
             runs.extend(self.runtime.map(lot.len() * (self.table.rows() + 100) * 100, lot, |&number| {
                 let rng = stream(ensemble.seed, number);
                 let chance = Chance::new(rng, ensemble.candidates, ensemble.test, &first_round);
-                let run =
-                    self.finish(start.branch(self.run_scorer(terms.as_ref()), chance)?, options, ensemble);
+                let run = self.finish(start.branch(self.scorer(), chance)?, options, ensemble);
                 let done = done.fetch_add(1, Ordering::Relaxed) + 1;
                 self.runtime.report("finding reducts", done, Some(numbers.len()));
                 run
@@ -81,21 +79,14 @@ impl Problem<'_> {
         Ok(runs)
     }
 
-    fn run_scorer<'b>(&'b self, terms: Option<&'b TermTable>) -> Box<dyn Scorer + 'b> {
-        if self.loss_function.is_some() || self.granules() != Granules::Blocks {
-            return self.scorer();
-        }
-        let general = Equivalence::new(self.table, &self.terms, self.runtime).sharing(&self.plan);
-        Box::new(Few::new(self.table, &self.terms, self.runtime, general, terms))
-    }
-
     fn finish(&self, mut search: Search, options: &Options, ensemble: &Ensemble) -> Result<Run> {
         let reached = search.run(options)?;
         let (mut gave_up, mut rows, mut significance) = (false, None, Vec::new());
         if let Some(mut chance) = search.chance.take() {
             gave_up = chance.has_given_up();
             if ensemble.bireducts {
-                rows = Some(bireduct::settle(self, &mut search, options.include.len(), &mut chance.rng)?);
+                let bits = bireduct::settle(self, &mut search, options.include.len(), &mut chance.rng)?;
+                rows = (!ensemble.weighs).then_some(bits);
             }
         }
         if ensemble.weighs {
@@ -116,7 +107,10 @@ pub fn with_probes(table: &Table, seed: u64, runtime: &Runtime) -> Result<Table>
     let probes = runtime.map(cost, table.columns.iter().zip(0u64..), |(column, number)| {
         Ok(Arc::new(column.shuffled(&order, &mut stream(seed, !number))))
     })?;
-    Ok(Table { columns: [&table.columns[..], &probes].concat(), decision: table.decision.clone() })
+    Ok(Table {
+        columns: table.columns.iter().cloned().chain(probes).listed(),
+        decision: table.decision.clone(),
+    })
 }
 
 /// Each is scrambled, since the generator is a counter and near seeds would give related streams.

@@ -26,7 +26,7 @@ pub use spread::SumsFunction;
 use crate::granularity::{Goal, Granules, Objective, Terms};
 use crate::neighborhood::{Geometry, Relation};
 use crate::relation::{Equivalence, Plan, Scorer, canonical_order};
-use crate::runtime::{Result, Runtime, once};
+use crate::runtime::{Listed, Result, Runtime, copied, filled, once, with_room};
 use crate::table::Table;
 
 /// A table under one relation and one measure. Attributes are positions in the table.
@@ -41,7 +41,7 @@ pub struct Problem<'a> {
     sums_function: Option<SumsFunction<'a>>,
     geometry: Option<Geometry<'a>>,
     /// Made once for all the scorers.
-    plan: Arc<OnceLock<Plan>>,
+    plan: Arc<Plan>,
     canonical_order: OnceLock<Vec<u32>>,
     runtime: &'a Runtime,
 }
@@ -99,12 +99,12 @@ impl<'a> Problem<'a> {
     /// The measure's value on each subset.
     pub fn evaluate(&self, subsets: &[Vec<usize>]) -> Result<Vec<f64>> {
         let losses =
-            self.losses_of(&*self.scorer(), subsets, "evaluating subsets", |subset| subset.clone())?;
-        Ok(losses.into_iter().map(|loss| self.goal.value(loss)).collect())
+            self.losses_of(&*self.scorer(), subsets, "evaluating subsets", |subset| copied(subset))?;
+        Ok(losses.into_iter().map(|loss| self.goal.value(loss)).listed())
     }
 
     fn attributes(&self) -> Vec<usize> {
-        (0..self.table.columns.len()).collect()
+        (0..self.table.columns.len()).listed()
     }
 
     fn scorer(&self) -> Box<dyn Scorer + '_> {
@@ -149,7 +149,7 @@ impl<'a> Problem<'a> {
     ) -> Result<Vec<f64>> {
         // A large table keeps all threads busy with one subset, and needs the memory for only one.
         let at_once = (1_000_000 / self.table.rows()).clamp(1, 256);
-        let mut losses = Vec::with_capacity(items.len());
+        let mut losses = with_room(items.len());
         for lot in items.chunks(at_once) {
             self.runtime.report(stage, losses.len(), Some(items.len()));
             losses.extend(
@@ -160,14 +160,19 @@ impl<'a> Problem<'a> {
         Ok(losses)
     }
 
+    /// All attributes, with `subset` first.
+    fn completed(&self, subset: &[usize]) -> Vec<usize> {
+        subset.iter().copied().chain(self.outside(subset)).listed()
+    }
+
     /// The attributes outside `subset`, in column order.
     fn outside(&self, subset: &[usize]) -> Vec<usize> {
-        let mut is_outside = vec![true; self.table.columns.len()];
+        let mut is_outside = filled(true, self.table.columns.len());
         subset.iter().for_each(|&attribute| is_outside[attribute] = false);
-        (0..is_outside.len()).filter(|&attribute| is_outside[attribute]).collect()
+        (0..is_outside.len()).filter(|&attribute| is_outside[attribute]).listed()
     }
 }
 
 fn without(subset: &[usize], places: std::ops::Range<usize>) -> Vec<usize> {
-    [&subset[..places.start], &subset[places.end..]].concat()
+    subset[..places.start].iter().chain(&subset[places.end..]).copied().listed()
 }

@@ -6,7 +6,8 @@ use fastrand::Rng;
 
 use super::search::Search;
 use super::{Action, Options, Problem, Step};
-use crate::runtime::{Error, Result};
+use crate::relation::Splitter;
+use crate::runtime::{Error, Listed, Result, copied};
 use crate::table::{Table, shuffle};
 
 impl Problem<'_> {
@@ -43,10 +44,12 @@ impl Problem<'_> {
 
     /// Each class gets its share to within a row. The same table always gives the same sample.
     fn sample_rows(&self, size: usize) -> Result<Vec<u32>> {
-        let mut order = self.canonical_order()?.to_vec();
+        let mut order = copied(self.canonical_order()?);
         shuffle(&mut order, &mut Rng::with_seed(0));
-        order.sort_by_key(|&row| self.table.decision.classes[row as usize]);
-        let (rows, size) = (order.len() as u64, size as u64);
-        Ok((0..size).map(|place| order[((2 * place + 1) * rows / (2 * size)) as usize]).collect())
+        let decision = &self.table.decision;
+        let mut members = order.into_iter().map(|row| self.table.member(row)).listed();
+        Splitter::default().split_by(&mut members, &decision.classes, decision.class_count);
+        let (rows, size) = (members.len() as u64, size as u64);
+        Ok((0..size).map(|place| members[((2 * place + 1) * rows / (2 * size)) as usize].row).listed())
     }
 }

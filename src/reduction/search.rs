@@ -102,8 +102,7 @@ impl Problem<'_> {
         let mut search = Search::new(self, tolerance)?;
         subset.iter().try_for_each(|&attribute| search.push(attribute))?;
         let loss = search.scorer.loss_of(subset)?;
-        let rest = [subset, &self.outside(subset)].concat();
-        let ceiling = search.target.ceiling(search.scorer.loss_of(&rest)?);
+        let ceiling = search.target.ceiling(search.scorer.loss_of(&self.completed(subset))?);
         if loss > ceiling || !include.iter().all(|attribute| subset.contains(attribute)) {
             return Ok(false);
         }
@@ -146,7 +145,8 @@ impl<'a> Search<'a> {
         }
         if start.len() > max_size {
             return Err(Error::Invalid(format!(
-                "max_size is {max_size}, but include and start give {} attributes to start from; raise max_size or start from fewer",
+                "max_size is {max_size}, but include and start give {} attributes to start from; \
+                 raise max_size or start from fewer",
                 start.len()
             )));
         }
@@ -201,7 +201,7 @@ impl<'a> Search<'a> {
         let loss = match self.full_loss {
             Some(known) => known,
             None if self.problem.is_final(self.loss) => self.loss,
-            None => self.scorer.loss_of(&[&self.chosen[..], &self.problem.outside(&self.chosen)].concat())?,
+            None => self.scorer.loss_of(&self.problem.completed(&self.chosen))?,
         };
         Ok(*self.full_loss.insert(loss))
     }

@@ -2,7 +2,7 @@
 
 use super::{Problem, without};
 use crate::relation::Scorer;
-use crate::runtime::Result;
+use crate::runtime::{Result, zeroed};
 
 impl Problem<'_> {
     /// For every attribute, by position: how much the loss of `subset` rises without it if it is inside,
@@ -11,7 +11,7 @@ impl Problem<'_> {
         let mut scorer = self.scorer();
         subset.iter().try_for_each(|&attribute| scorer.add(attribute))?;
         let loss = scorer.loss_of(subset)?;
-        let mut significance = vec![0.0; self.table.columns.len()];
+        let mut significance = zeroed(self.table.columns.len());
         let outside = self.outside(subset);
         if !outside.is_empty() {
             for (&attribute, with) in outside.iter().zip(scorer.losses_with(&outside)?) {

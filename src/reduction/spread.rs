@@ -3,7 +3,7 @@
 use super::Problem;
 use crate::granularity::Terms;
 use crate::relation::{Loss, Scorer, Tally};
-use crate::runtime::Result;
+use crate::runtime::{Listed, Result};
 
 /// From a subset and candidates to the sums of the subset with each, end to end. With no candidates, to its own.
 pub type SumsFunction<'a> = &'a (dyn Fn(&[usize], &[usize]) -> Result<Vec<Tally>> + Sync);
@@ -38,7 +38,7 @@ impl Scorer for SpreadScorer<'_> {
             return Ok(Vec::new());
         }
         let sums = (self.function)(&self.added, candidates)?;
-        Ok(sums.chunks(self.terms.demands().sums).map(|sums| self.terms.loss(sums)).collect())
+        Ok(sums.chunks(self.terms.demands().sums).map(|sums| self.terms.loss(sums)).listed())
     }
 
     fn loss_within(&self, subset: &[usize], _ceiling: f64) -> Result<f64> {

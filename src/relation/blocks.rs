@@ -1,12 +1,11 @@
 //! All the blocks of a set of attributes at once, with no regard to classes: by sorting packed rows.
 
-use crate::runtime::{Result, Runtime};
-use crate::table::{Codes, Column, Table, with_codes};
+use super::packing::{BAND, bits, cut, pack};
+use crate::runtime::{Grow, Listed, Result, Runtime, zeroed};
+use crate::table::{Column, Table, with_codes};
 
 /// Marks the first row of a block. Row numbers leave the top bit free.
 const FIRST: u32 = 1 << 31;
-/// Rows that are packed together, in the nearest cache.
-const BAND: usize = 2048;
 
 /// Rows, block by block. Rows ascend within a block.
 pub struct Blocks(Vec<u32>);
@@ -18,14 +17,14 @@ pub struct Lot<'a>(&'a [u32]);
 impl Blocks {
     pub fn new(columns: &[&Column], rows: usize, runtime: &Runtime) -> Result<Self> {
         let sorter = Sorter { row_bits: bits(rows), runtime };
-        let (packed, rest) = sorter.cut(columns);
+        let (packed, rest) = cut(columns, sorter.row_bits);
         Self::of_words(&sorter, sorter.pack(packed, rows)?, rest)
     }
 
     /// All blocks that hold more than one of `classes`, and a few of the others.
     pub fn mixed(columns: &[&Column], classes: &[u32], runtime: &Runtime) -> Result<Self> {
         let sorter = Sorter { row_bits: bits(classes.len()), runtime };
-        let (packed, rest) = sorter.cut(columns);
+        let (packed, rest) = cut(columns, sorter.row_bits);
         let mut words = sorter.pack(packed, classes.len())?;
         sorter.drop_most_pure(&mut words, classes, packed.iter().map(|column| bits(column.width())).sum());
         Self::of_words(&sorter, words, rest)
@@ -35,7 +34,7 @@ impl Blocks {
     fn of_words(sorter: &Sorter, mut words: Vec<u64>, rest: &[&Column]) -> Result<Self> {
         let (runtime, rows, band) = (sorter.runtime, words.len(), sorter.runtime.grain(BAND));
         sorter.sort(&mut words)?;
-        let mut order = vec![0; rows];
+        let mut order = zeroed(rows);
         let (mut words, mut unfilled) = (&mut words[..], &mut order[..]);
         let lots = std::iter::from_fn(|| {
             let last = *words.get(words.len().min(16 * band).checked_sub(1)?)?;
@@ -66,7 +65,7 @@ impl Lot<'_> {
         let mut rows = Vec::new();
         for block in self.0.chunk_by(|_, next| next & FIRST == 0).filter(|block| block.len() >= least) {
             rows.clear();
-            rows.extend(block.iter().map(|row| row & !FIRST));
+            rows.add_all(block.iter().map(|row| row & !FIRST));
             visit(&rows)?;
         }
         Ok(())
@@ -75,21 +74,15 @@ impl Lot<'_> {
 
 /// The rows in an order that hangs only on what they hold, so that random draws need not hang on the table's.
 pub fn canonical_order(table: &Table, runtime: &Runtime) -> Result<Vec<u32>> {
-    let columns: Vec<&Column> = table.columns.iter().map(|column| &**column).collect();
+    let columns: Vec<&Column> = table.columns.iter().map(|column| &**column).listed();
     let Blocks(mut order) = Blocks::new(&columns, table.rows(), runtime)?;
     for block in order.chunk_by_mut(|_, next| next & FIRST == 0) {
         block[0] &= !FIRST;
-        block.sort_by_key(|&row| (table.decision.classes[row as usize], table.weights().mass(row)));
+        block.sort_unstable_by_key(|&row| {
+            (table.decision.classes[row as usize], table.weights().mass(row), row)
+        });
     }
     Ok(order)
-}
-
-fn bits(values: usize) -> u32 {
-    values.next_power_of_two().ilog2()
-}
-
-fn append<T: Copy + Into<u64>>(words: &mut [u64], shift: u32, codes: &[T]) {
-    words.iter_mut().zip(codes).for_each(|(word, &code)| *word = *word << shift | code.into());
 }
 
 /// Works on words that hold packed codes above a row number.
@@ -99,48 +92,10 @@ struct Sorter<'a> {
 }
 
 impl Sorter<'_> {
-    /// The columns that fit in one word, and the rest.
-    fn cut<'a>(&self, columns: &'a [&'a Column]) -> (&'a [&'a Column], &'a [&'a Column]) {
-        let mut used = self.row_bits;
-        let fit = columns.iter().take_while(|column| {
-            used += bits(column.width());
-            used <= u64::BITS
-        });
-        columns.split_at(fit.count())
-    }
-
     fn pack(&self, columns: &[&Column], rows: usize) -> Result<Vec<u64>> {
-        let (mut words, band) = (vec![0u64; rows], self.runtime.grain(BAND));
-        self.runtime.map(
-            rows * columns.len(),
-            words.chunks_mut(band).zip((0..).step_by(band)),
-            |(words, start)| {
-                // Narrow columns meet in a byte first, since a vector holds eight times as many of those.
-                let (mut bytes, mut filled) = ([0u8; BAND], 0);
-                for column in columns {
-                    let shift = bits(column.width());
-                    if filled + shift > 8 {
-                        append(words, std::mem::take(&mut filled), &std::mem::replace(&mut bytes, [0; BAND]));
-                    }
-                    match &column.codes {
-                        Codes::U8(codes) if shift < 8 => {
-                            bytes
-                                .iter_mut()
-                                .zip(&codes[start..])
-                                .for_each(|(byte, code)| *byte = *byte << shift | code);
-                            filled += shift;
-                        }
-                        _ => with_codes!(column, codes => append(words, shift, &codes[start..])),
-                    }
-                }
-                append(words, filled, &bytes);
-                words
-                    .iter_mut()
-                    .zip(start as u64..)
-                    .for_each(|(word, row)| *word = *word << self.row_bits | row);
-                Ok(())
-            },
-        )?;
+        let mut words = zeroed(rows);
+        pack(&mut words, columns, self.runtime)?;
+        words.iter_mut().zip(0..).for_each(|(word, row)| *word = *word << self.row_bits | row);
         Ok(words)
     }
 
@@ -153,7 +108,7 @@ impl Sorter<'_> {
         let slot_bits = key_bits.clamp(1, self.row_bits + 2);
         let spread = if key_bits <= slot_bits { 1 << (64 - slot_bits) } else { 0x9e37_79b9_7f4a_7c15 };
         let slot = |word: u64| ((word >> self.row_bits).wrapping_mul(spread) >> (64 - slot_bits)) as usize;
-        let mut seen = vec![EMPTY; 1 << slot_bits];
+        let mut seen: Vec<u8> = zeroed(1 << slot_bits);
         for (&word, &class) in words.iter().zip(classes) {
             let (seen, class) = (&mut seen[slot(word)], (class + 1).min(LATE_CLASS.into()) as u8);
             *seen = std::hint::select_unpredictable(
@@ -166,7 +121,7 @@ impl Sorter<'_> {
         let is_mixed: Vec<u8> = seen
             .chunks(8)
             .map(|eight| eight.iter().rfold(0, |bits, &seen| bits << 1 | u8::from(seen == MIXED)))
-            .collect();
+            .listed();
         let mut kept = 0;
         for i in 0..words.len() {
             words[kept] = words[i];
@@ -200,7 +155,7 @@ impl Sorter<'_> {
         let mut pending = vec![(0..words.len(), columns)];
         while let Some((range, columns)) = pending.pop() {
             self.runtime.check()?;
-            let (packed, rest) = self.cut(columns);
+            let (packed, rest) = cut(columns, self.row_bits);
             let mut start = range.start;
             for run in words[range].chunk_by_mut(|a, b| a ^ b <= row_mask) {
                 let places = start..start + run.len();
@@ -222,7 +177,7 @@ impl Sorter<'_> {
                     shift += bits(column.width());
                 }
                 self.sort(run)?;
-                pending.push((places, rest));
+                pending.add((places, rest));
             }
         }
         Ok(())

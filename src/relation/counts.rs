@@ -3,6 +3,7 @@
 use fearless_simd::{i64x8, mask64x8, prelude::*};
 
 use super::tally::{LANES, Tallies, Tally};
+use crate::runtime::{Grow, zeroed};
 
 /// A number for each of the candidates that are scored together.
 pub type Lanes = [f64; LANES];
@@ -97,7 +98,7 @@ pub struct Places {
 
 impl Places {
     pub fn new(class_count: usize) -> Self {
-        Self { classes: Vec::new(), place_of: vec![0; class_count] }
+        Self { classes: Vec::new(), place_of: zeroed(class_count) }
     }
 
     #[inline(always)]
@@ -105,7 +106,7 @@ impl Places {
         let place = &mut self.place_of[class as usize];
         if self.classes.get(*place as usize) != Some(&class) {
             *place = self.classes.len() as u32;
-            self.classes.push(class);
+            self.classes.add(class);
         }
         *place as usize
     }

@@ -1,171 +1,81 @@
-//! Blocks numbered by their first rows, and measures of a plain matrix of class counts, for `roughrs.compat`.
+//! The blocks of a set of attributes, as a number for each row.
 
-use std::sync::LazyLock;
+use std::hash::BuildHasher;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::fast::RandomState;
 
-use crate::runtime::{Result, Runtime};
-use crate::table::{Column, with_codes};
+use super::packing::{bits, combinations, cut, for_each_combination, pack};
+use crate::runtime::{Grow, Listed, Result, Runtime, zeroed};
+use crate::table::Column;
 
+/// Groups are numbered in the order of their first rows.
 pub struct Groups {
     /// For each row, the number of its group.
-    pub numbers: Vec<u64>,
+    pub numbers: Vec<u32>,
     /// For each group, its first row.
-    pub firsts: Vec<u64>,
+    pub firsts: Vec<u32>,
 }
 
 impl Groups {
-    pub fn new(columns: &[&Column], rows: usize, runtime: &Runtime) -> Result<Self> {
-        // Codes are the digits of a key, which is renumbered only when it would overflow.
-        let (mut keys, mut span) = (vec![0; rows], 1u64);
-        for column in columns {
+    pub fn new(mut columns: &[&Column], rows: usize, runtime: &Runtime) -> Result<Self> {
+        let (mut keys, mut used) = (zeroed(rows), 0);
+        loop {
+            let (packed, rest) = cut(columns, used);
+            pack(&mut keys, packed, runtime)?;
+            used += packed.iter().map(|column| bits(column.width())).sum::<u32>();
+            let groups = Self::of_keys(&keys, used, runtime)?;
+            if rest.is_empty() || groups.firsts.len() == rows {
+                return Ok(groups);
+            }
+            keys.iter_mut().zip(groups.numbers).for_each(|(key, number)| *key = number.into());
+            (columns, used) = (rest, bits(groups.firsts.len()));
+        }
+    }
+
+    /// A slot holds only one more than a group's first row, so it takes a quarter of an entry in a `HashMap`.
+    fn of_keys(keys: &[u64], key_bits: u32, runtime: &Runtime) -> Result<Self> {
+        let (slot_bits, hasher) = (key_bits.min(bits(keys.len()) + 2), RandomState::default());
+        let (mut slots, last): (Vec<u32>, usize) = (zeroed(1 << slot_bits), (1 << slot_bits) - 1);
+        let (mut numbers, mut firsts): (Vec<u32>, _) = (zeroed(keys.len()), Vec::new());
+        for (row, &key) in keys.iter().enumerate() {
             runtime.check()?;
-            let width = column.width() as u64;
-            if span.checked_mul(width).is_none() {
-                let groups = Self::of_keys(keys, span);
-                if groups.firsts.len() == rows {
-                    return Ok(groups);
+            let mut place = if key_bits == slot_bits { key } else { hasher.hash_one(key) } as usize & last;
+            numbers[row] = loop {
+                match (slots[place] as usize).checked_sub(1) {
+                    Some(first) if keys[first] == key => break numbers[first],
+                    Some(_) => place = (place + 1) & last,
+                    None => {
+                        slots[place] = row as u32 + 1;
+                        firsts.add(row as u32);
+                        break firsts.len() as u32 - 1;
+                    }
                 }
-                (keys, span) = (groups.numbers, groups.firsts.len() as u64);
-            }
-            span *= width;
-            with_codes!(column, codes => {
-                keys.iter_mut().zip(codes).for_each(|(key, &code)| *key = *key * width + u64::from(code));
-            });
-        }
-        Ok(Self::of_keys(keys, span))
-    }
-
-    fn of_keys(mut keys: Vec<u64>, span: u64) -> Self {
-        let (rows, mut firsts) = (keys.len(), Vec::new());
-        let mut number = |slot: &mut u32, row| {
-            if *slot == u32::MAX {
-                *slot = firsts.len() as u32;
-                firsts.push(row);
-            }
-            u64::from(*slot)
-        };
-        if span <= 16 * rows as u64 {
-            let mut slots = vec![u32::MAX; span as usize];
-            (0..).zip(&mut keys).for_each(|(row, key)| *key = number(&mut slots[*key as usize], row));
-        } else {
-            let mut slots = HashMap::with_capacity(rows);
-            (0..)
-                .zip(&mut keys)
-                .for_each(|(row, key)| *key = number(slots.entry(*key).or_insert(u32::MAX), row));
-        }
-        Self { numbers: keys, firsts }
-    }
-}
-
-pub trait Count: Copy + Default + PartialOrd {
-    const IS_WHOLE: bool;
-    fn real(self) -> f64;
-    fn place(self) -> usize;
-}
-
-macro_rules! counts {
-    ($($type:ty: $is_whole:expr),*) => {$(
-        impl Count for $type {
-            const IS_WHOLE: bool = $is_whole;
-            #[inline(always)]
-            fn real(self) -> f64 {
-                self as f64
-            }
-            #[inline(always)]
-            fn place(self) -> usize {
-                self as usize
-            }
-        }
-    )*};
-}
-
-counts!(i64: true, f64: false);
-
-/// A row for each group and a column for each class.
-#[derive(Clone, Copy)]
-pub struct Distribution<'a, T> {
-    pub cells: &'a [T],
-    pub groups: usize,
-    pub classes: usize,
-}
-
-const SMALL: usize = 32;
-
-/// [`weighted_log`] by size and count, since most groups are small.
-static WEIGHTED_LOGS: LazyLock<[[f64; SMALL]; SMALL]> = LazyLock::new(|| {
-    std::array::from_fn(|size| std::array::from_fn(|count| weighted_log(count as f64, size as f64)))
-});
-
-impl<T: Count> Distribution<'_, T> {
-    /// The conditional entropy of a table with `rows` rows.
-    pub fn entropy(self, rows: f64) -> f64 {
-        let logs = &*WEIGHTED_LOGS;
-        self.sum(|counts| {
-            let (size, _) = size_and_squares(counts);
-            let bits = match logs.get(size as usize).filter(|_| T::IS_WHOLE) {
-                Some(logs) => counts.iter().fold(0.0, |bits, count| bits - logs[count.place() % SMALL]),
-                None => counts.iter().fold(0.0, |bits, count| bits - weighted_log(count.real(), size)),
             };
-            bits * (size / rows)
-        })
-    }
-
-    pub fn gini(self, rows: f64) -> f64 {
-        let impure = self.sum(|counts| {
-            let (size, squares) = size_and_squares(counts);
-            (size * size - squares) / size.max(f64::MIN_POSITIVE)
-        });
-        impure / rows
-    }
-
-    /// The pairs of rows that share a group and differ in class.
-    pub fn conflicts(self) -> f64 {
-        let ordered = self.sum(|counts| {
-            let (size, squares) = size_and_squares(counts);
-            size * size - squares
-        });
-        ordered / 2.0
-    }
-
-    /// 1 for each group with at most one class.
-    pub fn purity(self) -> Vec<i8> {
-        self.each(|counts| i8::from(counts.iter().filter(|&&count| count > T::default()).count() <= 1))
-    }
-
-    /// For each mixed group a bit for each class in it, the first class highest.
-    pub fn mixture(self) -> Vec<i64> {
-        self.each(|counts| {
-            let bits = counts.iter().fold(0, |bits, &count| bits << 1 | i64::from(count > T::default()));
-            if bits & (bits - 1) == 0 { 0 } else { bits }
-        })
-    }
-
-    fn sum(self, term: impl Fn(&[T]) -> f64) -> f64 {
-        let mut sum = 0.0;
-        self.each(|counts| sum += term(counts));
-        sum
-    }
-
-    /// A width known to the compiler lets it unroll the loop over classes.
-    fn each<U>(self, mut of: impl FnMut(&[T]) -> U) -> Vec<U> {
-        match self.classes {
-            0 => (0..self.groups).map(|_| of(&[])).collect(),
-            2 => self.cells.as_chunks::<2>().0.iter().map(|counts| of(counts)).collect(),
-            3 => self.cells.as_chunks::<3>().0.iter().map(|counts| of(counts)).collect(),
-            4 => self.cells.as_chunks::<4>().0.iter().map(|counts| of(counts)).collect(),
-            classes => self.cells.chunks_exact(classes).map(of).collect(),
         }
+        Ok(Self { numbers, firsts })
     }
 }
 
-#[inline(always)]
-fn weighted_log(count: f64, size: f64) -> f64 {
-    if count > 0.0 && count < size { count / size * (count / size).log2() } else { 0.0 }
-}
-
-#[inline(always)]
-fn size_and_squares<T: Count>(counts: &[T]) -> (f64, f64) {
-    let reals = counts.iter().map(|count| count.real());
-    reals.fold((-0.0, -0.0), |(size, squares), count| (size + count, squares + count * count))
+/// One row of each block of `columns`, and the mass of the block. Masses are positive.
+pub fn distinct_rows(
+    columns: &[&Column],
+    rows: usize,
+    mass: impl Fn(usize) -> i64,
+    runtime: &Runtime,
+) -> Result<(Vec<u32>, Vec<i64>)> {
+    let Some(possible) = combinations(columns.iter().copied(), rows) else {
+        let Groups { numbers, firsts } = Groups::new(columns, rows, runtime)?;
+        let mut masses: Vec<i64> = zeroed(firsts.len());
+        numbers.iter().enumerate().for_each(|(row, &number)| masses[number as usize] += mass(row));
+        return Ok((firsts, masses));
+    };
+    let mut blocks: Vec<(u32, i64)> = zeroed(possible);
+    for_each_combination(columns.iter().copied(), rows, runtime, |start, numbers| {
+        for (row, &number) in (start..).zip(numbers) {
+            let block = &mut blocks[number as usize];
+            *block = (row as u32, block.1 + mass(row));
+        }
+    })?;
+    blocks.retain(|&(_, mass)| mass > 0);
+    Ok((blocks.iter().map(|block| block.0).listed(), blocks.iter().map(|block| block.1).listed()))
 }

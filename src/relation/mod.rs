@@ -2,15 +2,17 @@
 
 mod blocks;
 mod counts;
-mod distinct;
+mod descent;
+pub mod distribution;
 mod equivalence;
-mod few;
-pub mod groups;
+mod flat;
+mod groups;
+mod large;
 mod lookup;
+mod packing;
 mod partition;
 mod small;
 mod split;
-mod strip;
 mod tally;
 mod tiles;
 mod totals;
@@ -19,17 +21,16 @@ mod wide;
 
 pub use blocks::{Blocks, canonical_order};
 pub use counts::{Cells, Demands, Granule, Lanes, Loss, Needs, Places, Subject, add_where};
-pub use distinct::distinct_rows;
 pub use equivalence::{Equivalence, Plan};
-pub use few::Few;
-pub use lookup::TermTable;
-pub use partition::Partition;
+pub use groups::{Groups, distinct_rows};
+pub use partition::{Block, Partition, span};
 pub use split::{Splitter, is_mixed};
 pub use tally::{LANES, Tallies, Tally};
 pub use totals::{Batch, Totals};
 pub use urn::Urn;
 
-use crate::runtime::Result;
+use crate::runtime::{Listed, Result};
+use crate::table::{Column, Table};
 
 /// The loss of sets of attributes, under one relation and measure. This is all that a search knows.
 pub trait Scorer: Sync {
@@ -56,4 +57,8 @@ pub trait Scorer: Sync {
 /// How many attributes two lists share at their start.
 pub fn shared_prefix(a: &[usize], b: &[usize]) -> usize {
     a.iter().zip(b).take_while(|(a, b)| a == b).count()
+}
+
+pub fn columns<'a>(table: &'a Table, attributes: &[usize]) -> Vec<&'a Column> {
+    attributes.iter().map(|&attribute| &*table.columns[attribute]).listed()
 }

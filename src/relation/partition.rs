@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::split::{Splitter, is_mixed};
-use crate::runtime::{Result, Runtime};
+use crate::runtime::{Grow, Result, Runtime, zeroed};
 use crate::table::{Column, Decision, Member};
 
 /// A range of [`Partition::members`].
@@ -21,7 +21,8 @@ pub struct Partition {
     pub open: Vec<Block>,
     /// For each place in `members`, how many attributes it took to start a block there; 0 if none has.
     cuts: Vec<u32>,
-    depth: u32,
+    /// The open rows that each attribute so far has split.
+    efforts: Vec<usize>,
     /// Whether pure blocks are never split again (Qian et al. 2010).
     skips_pure: bool,
 }
@@ -31,7 +32,17 @@ impl Partition {
         let members = decision.members();
         let is_open = if skips_pure { is_mixed(&members) } else { members.len() > 1 };
         let open = is_open.then_some(0..members.len() as u32).into_iter().collect();
-        Self { cuts: vec![0; members.len()], members, open, depth: 0, skips_pure }
+        Self { cuts: zeroed(members.len()), members, open, efforts: Vec::new(), skips_pure }
+    }
+
+    /// How many attributes have split it.
+    pub fn depth(&self) -> usize {
+        self.efforts.len()
+    }
+
+    /// The rows that were split by those of its attributes that are at `places`.
+    pub fn effort(&self, places: Range<usize>) -> usize {
+        self.efforts.iter().take(places.end).skip(places.start).sum()
     }
 
     pub fn open_rows(&self) -> usize {
@@ -46,10 +57,11 @@ impl Partition {
     }
 
     pub fn refine(&mut self, column: &Column, runtime: &Runtime) -> Result<()> {
-        self.depth += 1;
-        let (depth, skips_pure, cost) = (self.depth, self.skips_pure, self.open_rows() * 4);
+        let open_rows = self.open_rows();
+        self.efforts.add(open_rows);
+        let (depth, skips_pure, cost) = (self.depth() as u32, self.skips_pure, open_rows * 4);
         let (mut members, mut cuts, mut taken) = (&mut self.members[..], &mut self.cuts[..], 0);
-        let tasks = lots(&self.open, runtime).map(|blocks| {
+        let tasks = lots(&self.open, runtime.grain(2048)).map(|blocks| {
             let (offset, end) = (taken, blocks[blocks.len() - 1].end as usize);
             taken = end;
             let own = (members.split_off_mut(..end - offset), cuts.split_off_mut(..end - offset));
@@ -66,13 +78,14 @@ impl Partition {
                         cuts[start] = depth;
                     }
                     if members[start].class != members[end - 1].class || (!skips_pure && end - start > 1) {
-                        open.push(block.start + start as u32..block.start + end as u32);
+                        open.add(block.start + start as u32..block.start + end as u32);
                     }
                 }
             }
             Ok(open)
         })?;
-        self.open = open.concat();
+        self.open.clear();
+        open.into_iter().for_each(|lot| self.open.add_all(lot));
         Ok(())
     }
 
@@ -95,9 +108,9 @@ impl Partition {
 }
 
 /// Cuts a list of blocks into lots that are each worth a task.
-pub fn lots<'a>(mut blocks: &'a [Block], runtime: &Runtime) -> impl Iterator<Item = &'a [Block]> + use<'a> {
+pub fn lots(mut blocks: &[Block], least_effort: usize) -> impl Iterator<Item = &[Block]> {
     let effort = |block: &Block| block.len() + 16;
-    let enough = (blocks.iter().map(effort).sum::<usize>() / 64).max(runtime.grain(2048));
+    let enough = (blocks.iter().map(effort).sum::<usize>() / 64).max(least_effort);
     std::iter::from_fn(move || {
         let mut sum = 0;
         let last = blocks.iter().position(|block| {

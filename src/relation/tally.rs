@@ -38,6 +38,11 @@ impl Tally {
         Self { coarse, fine }
     }
 
+    /// As exact as adding it so many times.
+    pub fn times(self, count: u32) -> Self {
+        Self { coarse: self.coarse * f64::from(count), fine: self.fine * f64::from(count) }
+    }
+
     pub fn value(self) -> f64 {
         self.coarse + self.fine
     }
@@ -89,6 +94,7 @@ impl Tallies {
         (0..LANES).fold(Tally::default(), |sum, lane| sum + self.lane(lane))
     }
 
+    #[inline]
     pub fn lane(&self, lane: usize) -> Tally {
         Tally { coarse: self.coarse[lane], fine: self.fine[lane] }
     }

@@ -5,8 +5,19 @@ use std::sync::Mutex;
 use super::counts::{Cells, Demands, Granule, Loss, Needs, Subject};
 use super::split::class_runs;
 use super::tally::{LANES, Tallies, Tally};
-use crate::runtime::lock;
+use crate::runtime::{Grow, Listed, filled, lock};
 use crate::table::{Member, Weights};
+
+/// How many kinds of pure granule a batch counts up before it works out their terms.
+const PURE_SLOTS: usize = 64;
+
+/// So many pure granules of one class and mass.
+#[derive(Clone, Copy, Default)]
+struct Pure {
+    class: u32,
+    mass: i64,
+    times: u32,
+}
 
 /// The sums of one set of attributes, from counts that come one at a time.
 pub struct Batch<'a> {
@@ -18,21 +29,15 @@ pub struct Batch<'a> {
     sums: Vec<Tally>,
     classes: Vec<u32>,
     counts: Vec<f64>,
+    pure: Vec<Pure>,
 }
 
 impl<'a> Batch<'a> {
     pub fn new(loss: &'a dyn Loss) -> Self {
         let (demands, (cells, tallies, classes, counts)) = (loss.demands(), Default::default());
-        Self {
-            loss,
-            demands,
-            cells,
-            filled: 0,
-            tallies,
-            sums: vec![Tally::default(); demands.sums],
-            classes,
-            counts,
-        }
+        let sums = filled(Tally::default(), demands.sums);
+        let pure = vec![Pure::default(); if demands.skips_pure { 0 } else { PURE_SLOTS }];
+        Self { loss, demands, cells, filled: 0, tallies, sums, classes, counts, pure }
     }
 
     /// `rows` of `class`, whose granule of `size` holds `own` of it. Not for [`Needs::EveryClass`].
@@ -61,12 +66,40 @@ impl<'a> Batch<'a> {
         self.classes.clear();
         self.counts.clear();
         for (class, mass) in counts {
-            self.classes.push(class);
-            self.counts.push(mass as f64);
+            self.classes.add(class);
+            self.counts.add(mass as f64);
         }
         let granule =
             Granule { classes: &self.classes, counts: &self.counts, nearest: None, subject: Subject::Block };
         self.loss.add_granule(&granule, &mut self.sums);
+    }
+
+    /// A block of one class. Where these count they are most blocks, and many are alike.
+    pub fn push_pure(&mut self, class: u32, mass: i64) {
+        let hash = (mass as u64 ^ u64::from(class) << 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let Some(slot) = self.pure.get_mut((hash >> (u64::BITS - PURE_SLOTS.ilog2())) as usize) else {
+            return;
+        };
+        if (slot.class, slot.mass) == (class, mass) {
+            slot.times += 1;
+        } else {
+            let earlier = std::mem::replace(slot, Pure { class, mass, times: 1 });
+            self.add_pure(earlier);
+        }
+    }
+
+    fn add_pure(&mut self, Pure { class, mass, times }: Pure) {
+        let granule =
+            Granule { classes: &[class], counts: &[mass as f64], nearest: None, subject: Subject::Block };
+        match times {
+            0 => {}
+            1 => self.push_granule(&granule),
+            _ => {
+                let mut once = vec![Tally::default(); self.sums.len()];
+                self.loss.add_granule(&granule, &mut once);
+                self.sums.iter_mut().zip(once).for_each(|(sum, term)| *sum = *sum + term.times(times));
+            }
+        }
     }
 
     /// A block that is sorted by class.
@@ -75,6 +108,9 @@ impl<'a> Batch<'a> {
             Some(mass) => mass * run.len() as i64,
             None => run.iter().map(|member| weights.mass(member.row)).sum(),
         };
+        if block[0].class == block[block.len() - 1].class {
+            return self.push_pure(block[0].class, mass(block));
+        }
         self.push_counts(class_runs(block).map(|run| (run[0].class, mass(run))));
     }
 
@@ -90,7 +126,11 @@ impl<'a> Batch<'a> {
             self.flush();
             self.sums[0] = std::mem::take(&mut self.tallies).total();
         }
-        std::mem::replace(&mut self.sums, vec![Tally::default(); self.demands.sums])
+        for slot in 0..self.pure.len() {
+            let pure = std::mem::take(&mut self.pure[slot]);
+            self.add_pure(pure);
+        }
+        std::mem::replace(&mut self.sums, filled(Tally::default(), self.demands.sums))
     }
 }
 
@@ -104,7 +144,7 @@ pub struct Totals<'a> {
 impl<'a> Totals<'a> {
     pub fn new(loss: &'a dyn Loss, attributes: usize) -> Self {
         let each = loss.demands().sums;
-        Self { loss, each, sums: Mutex::new(vec![Tally::default(); attributes * each]) }
+        Self { loss, each, sums: Mutex::new(filled(Tally::default(), attributes * each)) }
     }
 
     pub fn add(&self, attribute: usize, parts: &[Tally]) {
@@ -113,18 +153,26 @@ impl<'a> Totals<'a> {
         }
     }
 
-    /// For a measure that keeps one sum.
-    pub fn add_each(&self, attributes: &[usize], parts: &[Tally]) {
-        let mut sums = lock(&self.sums);
-        attributes.iter().zip(parts).for_each(|(&attribute, &part)| sums[attribute] = sums[attribute] + part);
+    /// `attributes` are those of the first lanes.
+    pub fn add_each(&self, attributes: &[usize], parts: &[[Tally; LANES]]) {
+        self.add_by(attributes.iter().copied().enumerate(), parts, |part, lane| part[lane]);
     }
 
     /// `attributes` pairs each lane that is wanted with its attribute.
     pub fn add_lanes(&self, attributes: impl IntoIterator<Item = (usize, usize)>, parts: &[Tallies]) {
+        self.add_by(attributes, parts, Tallies::lane);
+    }
+
+    fn add_by<T>(
+        &self,
+        attributes: impl IntoIterator<Item = (usize, usize)>,
+        parts: &[T],
+        read: impl Fn(&T, usize) -> Tally,
+    ) {
         let mut sums = lock(&self.sums);
         for (lane, attribute) in attributes {
             for (sum, part) in sums[attribute * self.each..].iter_mut().zip(parts) {
-                *sum = *sum + part.lane(lane);
+                *sum = *sum + read(part, lane);
             }
         }
     }
@@ -141,7 +189,7 @@ impl<'a> Totals<'a> {
         attributes
             .iter()
             .map(|&attribute| self.loss.loss(&sums[attribute * self.each..][..self.each]))
-            .collect()
+            .listed()
     }
 
     pub fn into_sums(self) -> Vec<Tally> {

@@ -5,62 +5,131 @@ use super::partition::{Block, span};
 use super::split::{Splitter, class_runs};
 use super::tally::Tally;
 use super::totals::Batch;
-use crate::runtime::{Result, Runtime};
-use crate::table::{Column, Member, Weights, with_codes};
+use crate::runtime::{Grow, Result, Runtime, zeroed};
+use crate::table::{Member, Weights};
 
-/// The attribute's sums over `blocks`, were they split by it.
-pub fn score(
-    column: &Column,
+/// The sums over `blocks`, were they split by `codes`, of which there are `width` different ones.
+pub fn score<T: Copy + Into<u32>>(
+    codes: &[T],
+    width: usize,
     members: &[Member],
     blocks: &[Block],
     weights: &Weights,
     loss: &dyn Loss,
     runtime: &Runtime,
 ) -> Result<Vec<Tally>> {
-    let mut batch = Batch::new(loss);
-    if loss.demands().needs == Needs::EveryClass {
-        let (mut splitter, mut sorted) = (Splitter::default(), Vec::new());
-        for block in blocks {
-            runtime.check()?;
-            members[span(block)].clone_into(&mut sorted);
-            splitter
-                .split(&mut sorted, column)
-                .iter()
-                .for_each(|part| batch.push_block(&sorted[part.range.clone()], weights));
-        }
-        return Ok(batch.take());
-    }
-    let (mut sizes, mut in_class) = (vec![0; column.width()], vec![0; column.width()]);
-    let mut codes: Vec<u32> = Vec::new();
+    let (demands, mut batch) = (loss.demands(), Batch::new(loss));
+    let (mut sieve, mut counter, mut splitter, mut sorted) = <(Sieve, Counter, Splitter, Vec<_>)>::default();
     for block in blocks {
         runtime.check()?;
-        let block = &members[span(block)];
+        let mut rows = &members[span(block)];
+        if demands.skips_pure && rows.len() < 2 * width {
+            rows = sieve.mixed(rows, block.end, codes, width);
+        }
+        if rows.is_empty() {
+            continue;
+        }
+        if demands.needs == Needs::EveryClass {
+            sorted.clear();
+            sorted.add_all(rows.iter().copied());
+            for part in splitter.split_by(&mut sorted, codes, width) {
+                batch.push_block(&sorted[part.range.clone()], weights);
+            }
+        } else {
+            counter.push_cells(rows, codes, width, weights, &mut batch);
+        }
+    }
+    Ok(batch.take())
+}
+
+/// Finds the rows that share their code with a row of another class, which are few where values are many.
+#[derive(Default)]
+struct Sieve {
+    /// For each code, the block that it was last seen in, and its class there.
+    seen: Vec<[u32; 2]>,
+    kept: Vec<Member>,
+}
+
+impl Sieve {
+    /// `name` is the block's own, and not 0.
+    fn mixed<T: Copy + Into<u32>>(
+        &mut self,
+        block: &[Member],
+        name: u32,
+        codes: &[T],
+        width: usize,
+    ) -> &[Member] {
+        const MIXED: u32 = u32::MAX;
+        if self.seen.is_empty() {
+            self.seen = zeroed(width);
+        }
+        let (seen, code) = (&mut self.seen[..], |member: &Member| codes[member.row as usize].into() as usize);
+        let mut any = false;
+        for member in block {
+            let seen = &mut seen[code(member)];
+            let is_mixed = (seen[0] == name) & (seen[1] != member.class);
+            *seen = [name, std::hint::select_unpredictable(is_mixed, MIXED, member.class)];
+            any |= is_mixed;
+        }
+        if !any {
+            return &[];
+        }
+        self.kept.fit(self.kept.len().max(block.len()), Member::default());
+        let (kept, mut count) = (&mut self.kept[..], 0);
+        for member in block {
+            kept[count] = *member;
+            count += usize::from(seen[code(member)][1] == MIXED);
+        }
+        &kept[..count]
+    }
+}
+
+/// Between blocks, both masses of every code are 0.
+#[derive(Default)]
+struct Counter {
+    codes: Vec<u32>,
+    sizes: Vec<i64>,
+    in_class: Vec<i64>,
+}
+
+impl Counter {
+    fn push_cells<T: Copy + Into<u32>>(
+        &mut self,
+        block: &[Member],
+        all_codes: &[T],
+        width: usize,
+        weights: &Weights,
+        batch: &mut Batch,
+    ) {
+        let Self { codes, sizes, in_class } = self;
+        if sizes.is_empty() {
+            (*sizes, *in_class) = (zeroed(width), zeroed(width));
+        }
         codes.clear();
-        with_codes!(column, all => codes.extend(block.iter().map(|member| u32::from(all[member.row as usize]))));
-        add_masses(block, &codes, weights, &mut sizes);
+        codes.add_all(block.iter().map(|member| all_codes[member.row as usize].into()));
+        add_masses(block, codes, weights, sizes);
         let mut rest = &codes[..];
         for run in class_runs(block) {
             let codes = rest.split_off(..run.len()).unwrap_or_default();
-            add_masses(run, codes, weights, &mut in_class);
+            add_masses(run, codes, weights, in_class);
             let mut emit = |code: usize| {
                 let own = std::mem::take(&mut in_class[code]);
                 if own > 0 {
                     batch.push(run[0].class, own, own, sizes[code]);
                 }
             };
-            if column.width() < codes.len() {
-                (0..column.width()).for_each(emit);
+            if width < codes.len() {
+                (0..width).for_each(emit);
             } else {
                 codes.iter().for_each(|&code| emit(code as usize));
             }
         }
-        if column.width() < codes.len() {
+        if width < codes.len() {
             sizes.fill(0);
         } else {
             codes.iter().for_each(|&code| sizes[code as usize] = 0);
         }
     }
-    Ok(batch.take())
 }
 
 #[inline]

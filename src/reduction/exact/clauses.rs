@@ -1,7 +1,10 @@
 //! A family of sets of attributes, as bits both ways round.
 
 use super::Meter;
-use crate::runtime::Result;
+use crate::runtime::{Grow, Listed, Result, filled};
+
+/// Words of clauses that are tested together. It takes hardly more attributes to rule them all out than one word.
+const STRETCH: usize = 16;
 
 pub struct Clauses {
     attributes: usize,
@@ -45,7 +48,7 @@ pub fn full_word(count: usize, index: usize) -> u64 {
 
 impl Clauses {
     pub fn new(attributes: usize) -> Self {
-        let holders = vec![Vec::new(); attributes];
+        let holders = filled(Vec::new(), attributes);
         Self { attributes, words: words_for(attributes), bits: Vec::new(), holders, count: 0 }
     }
 
@@ -57,7 +60,7 @@ impl Clauses {
         &self.bits[index * self.words..][..self.words]
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &[u64]> {
+    pub fn iter(&self) -> impl Iterator<Item = &[u64]> + Clone {
         self.bits.chunks_exact(self.words)
     }
 
@@ -67,28 +70,54 @@ impl Clauses {
 
     pub fn push(&mut self, clause: &[u64]) {
         if self.count.is_multiple_of(64) {
-            self.holders.iter_mut().for_each(|holders| holders.push(0));
+            self.holders.iter_mut().for_each(|holders| holders.add(0));
         }
         ones(clause).for_each(|attribute| self.holders[attribute][self.count / 64] |= 1 << (self.count % 64));
-        self.bits.extend_from_slice(clause);
+        self.bits.add_all(clause.iter().copied());
         self.count += 1;
     }
 
     /// Whether some clause, from number `first` on, is a subset of `set`. Adds its work to `steps`.
     pub fn absorbs(&self, set: &[u64], first: usize, steps: &mut usize) -> bool {
-        (first / 64..self.count.div_ceil(64)).any(|index| {
-            let mut inside = full_word(self.count, index) & !full_word(first, index);
-            for (word, start) in (0..self.words).zip((0..).step_by(64)) {
-                for bit in ones_of(!set[word] & full_word(self.attributes, word)) {
-                    *steps += 1;
-                    inside &= !self.holders[start + bit][index];
-                    if inside == 0 {
-                        return false;
-                    }
+        let mut index = first / 64;
+        while 64 * index < self.count {
+            let is_absorbed = if first <= 64 * index && 64 * (index + STRETCH) <= self.count {
+                index += STRETCH;
+                self.any_inside(set, index - STRETCH, [u64::MAX; STRETCH], steps)
+            } else {
+                index += 1;
+                let among = full_word(self.count, index - 1) & !full_word(first, index - 1);
+                self.any_inside(set, index - 1, [among], steps)
+            };
+            if is_absorbed {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The same, of the clauses whose bits are `among` the words from `index` on.
+    fn any_inside<const N: usize>(
+        &self,
+        set: &[u64],
+        index: usize,
+        mut among: [u64; N],
+        steps: &mut usize,
+    ) -> bool {
+        for (word, &members) in set.iter().enumerate() {
+            for bit in ones_of(!members & full_word(self.attributes, word)) {
+                *steps += N.div_ceil(4);
+                let (holders, mut left) = (&self.holders[64 * word + bit][index..][..N], 0);
+                for place in 0..N {
+                    among[place] &= !holders[place];
+                    left |= among[place];
+                }
+                if left == 0 {
+                    return false;
                 }
             }
-            inside != 0
-        })
+        }
+        among != [0; N]
     }
 
     /// Adds the minimal ones of `sets`, smallest first, while there are fewer than `most` clauses.
@@ -98,10 +127,10 @@ impl Clauses {
         most: usize,
         meter: &Meter,
     ) -> Result<()> {
-        let mut sets: Vec<_> = sets.map(|set| (size(set), set)).collect();
-        sets.sort_by_key(|&(size, _)| size);
+        let mut sets = sets.enumerate().map(|(place, set)| (size(set), place, set)).listed();
+        sets.sort_unstable_by_key(|&(size, place, _)| (size, place));
         let first = self.count;
-        for (size, set) in sets {
+        for (size, _, set) in sets {
             if self.count >= most {
                 break;
             }

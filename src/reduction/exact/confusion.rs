@@ -2,13 +2,11 @@
 //!
 //! A search goes depth first, so the state of each prefix of its attributes is kept for the next question.
 
-use std::ops::Range;
-
 use super::Meter;
 use super::duties::{Duties, query_steps};
 use crate::neighborhood::{Finder, Geometry, Visit};
-use crate::relation::{Splitter, is_mixed, shared_prefix};
-use crate::runtime::Result;
+use crate::relation::{Block, Splitter, is_mixed, shared_prefix, span};
+use crate::runtime::{Grow, Listed, Result, copied, zeroed};
 use crate::table::{Column, Member};
 
 /// The most pairs that are listed for one prefix.
@@ -17,7 +15,6 @@ const MOST_PAIRS: usize = 1 << 18;
 const EXAMPLES: usize = 32;
 
 type Pair = [u32; 2];
-type Block = Range<u32>;
 
 enum Level {
     /// The ranges of `members` that hold several classes. They are split in place, so earlier ones stay true.
@@ -39,7 +36,7 @@ pub struct Confusion<'a> {
 
 impl<'a> Confusion<'a> {
     pub fn new(duties: &'a Duties<'a>, meter: &'a Meter<'a>) -> Self {
-        Self { duties, meter, members: duties.members.clone(), attributes: Vec::new(), levels: Vec::new() }
+        Self { duties, meter, members: copied(&duties.members), attributes: Vec::new(), levels: Vec::new() }
     }
 
     /// A few of the pairs that `subset` leaves alike; none only if there are none.
@@ -51,14 +48,14 @@ impl<'a> Confusion<'a> {
             self.levels.push(level);
         }
         Ok(match &self.levels[subset.len()] {
-            Level::Pairs(pairs) | Level::Sample(pairs) => spread(pairs.iter().copied(), pairs.len()),
+            Level::Pairs(pairs) | Level::Sample(pairs) => spread(pairs),
             Level::Blocks(blocks) => {
                 let rows = blocks.iter().map(|block| block.len()).sum::<usize>();
                 self.meter.spend(rows)?;
                 let adjacent = blocks.iter().flat_map(|block| self.members[span(block)].windows(2));
                 let pairs = adjacent.filter(|two| two[0].class != two[1].class);
-                let pairs: Vec<_> = pairs.map(|two| [two[0].row, two[1].row]).take(MOST_PAIRS).collect();
-                spread(pairs.iter().copied(), pairs.len())
+                let pairs: Vec<_> = pairs.map(|two| [two[0].row, two[1].row]).take(MOST_PAIRS).listed();
+                spread(&pairs)
             }
         })
     }
@@ -69,7 +66,7 @@ impl<'a> Confusion<'a> {
         match (self.levels.last().zip(prefix.last()), duties.geometry) {
             (Some((Level::Pairs(pairs), &attribute)), _) => {
                 meter.spend(40 + 2 * pairs.len())?;
-                let (mut alike, mut count) = (pairs.clone(), 0);
+                let (mut alike, mut count) = (copied(pairs), 0);
                 duties.compare(attribute, pairs, |place, is_apart| {
                     alike[count] = pairs[place];
                     count += usize::from(!is_apart);
@@ -90,12 +87,8 @@ impl<'a> Confusion<'a> {
     }
 }
 
-fn span(block: &Block) -> Range<usize> {
-    block.start as usize..block.end as usize
-}
-
-fn spread(pairs: impl Iterator<Item = Pair>, count: usize) -> Vec<Pair> {
-    pairs.step_by(count.div_ceil(EXAMPLES).max(1)).collect()
+fn spread(pairs: &[Pair]) -> Vec<Pair> {
+    pairs.iter().copied().step_by(pairs.len().div_ceil(EXAMPLES).max(1)).collect()
 }
 
 fn refine(
@@ -112,7 +105,7 @@ fn refine(
             let members = &mut members[span(&(block.start - offset..block.end - offset))];
             let parts = splitter.split(members, column).iter().map(|part| &part.range);
             let parts = parts.filter(|&part| is_mixed(&members[part.clone()]));
-            mixed.extend(parts.map(|part| block.start + part.start as u32..block.start + part.end as u32));
+            mixed.add_all(parts.map(|part| block.start + part.start as u32..block.start + part.end as u32));
         }
         mixed
     };
@@ -122,7 +115,8 @@ fn refine(
         let offset = std::mem::replace(&mut taken, lot[lot.len() - 1].end);
         (lot, offset, members.split_off_mut(..(taken - offset) as usize).unwrap_or_default())
     });
-    Ok(meter.runtime.map(steps, lots, |(lot, offset, members)| Ok(split(lot, offset, members)))?.concat())
+    let lots = meter.runtime.map(steps, lots, |(lot, offset, members)| Ok(split(lot, offset, members)))?;
+    Ok(lots.into_iter().flatten().listed())
 }
 
 /// Comparing a pair is several times quicker than sorting a row of a small block.
@@ -132,7 +126,7 @@ fn as_pairs_if_few(members: &[Member], blocks: Vec<Block>) -> Level {
     if count > (4 * rows).min(MOST_PAIRS as u64) {
         return Level::Blocks(blocks);
     }
-    let (mut pairs, mut count) = (vec![[0; 2]; count as usize], 0);
+    let (mut pairs, mut count) = (zeroed::<Pair>(count as usize), 0);
     for block in blocks.iter().map(|block| &members[span(block)]) {
         for (place, a) in block.iter().enumerate() {
             for b in &block[..place] {
@@ -158,16 +152,16 @@ fn neighbors(duties: &Duties, geometry: &Geometry, subset: &[usize], meter: &Met
                 finder.find(subject, &mut visit);
                 meter.spend(query_steps(members.len(), &visit))?;
                 let others = visit.rows.iter().filter(|&&row| duties.binds(subject, members[row as usize]));
-                pairs.extend(others.map(|&row| [subject.row, row]).take(most + 1));
+                pairs.add_all(others.map(|&row| [subject.row, row]).take(most + 1));
                 if pairs.len() > most {
                     break;
                 }
             }
             Ok(pairs)
         })?;
-        pairs.extend(lots.into_iter().flatten());
+        pairs.add_all(lots.into_iter().flatten());
         if pairs.len() > most {
-            return Ok(Level::Sample(spread(pairs.iter().copied(), pairs.len())));
+            return Ok(Level::Sample(spread(&pairs)));
         }
     }
     Ok(Level::Pairs(pairs))

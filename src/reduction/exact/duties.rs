@@ -6,7 +6,7 @@ use super::labels::labelled_blocks;
 use crate::granularity::{Granules, Measure, Model, Objective};
 use crate::neighborhood::{Finder, Geometry, Visit};
 use crate::reduction::Problem;
-use crate::runtime::{Error, Result};
+use crate::runtime::{Error, Listed, Result, zeroed};
 use crate::table::{Member, Table, with_codes};
 
 /// What a subset must keep for a measure to stay as it is under all attributes.
@@ -88,7 +88,7 @@ impl<'a> Duties<'a> {
                     .into(),
             ));
         }
-        let members: Vec<_> = (0..table.rows() as u32).map(|row| table.member(row)).collect();
+        let members = (0..table.rows() as u32).map(|row| table.member(row)).listed();
         let mut lost = mixed_granules(geometry, &members, &problem.attributes(), meter)?;
         let is_consistent = !lost.contains(&true);
         if matches!(form, Form::Shares | Form::Consistency) && !is_consistent {
@@ -145,7 +145,7 @@ impl<'a> Duties<'a> {
     /// The clause of each pair, one after another.
     pub fn clauses(&self, pairs: &[[u32; 2]]) -> Vec<u64> {
         let words = words_for(self.attributes());
-        let mut bits = vec![0; pairs.len() * words];
+        let mut bits: Vec<u64> = zeroed(pairs.len() * words);
         for attribute in 0..self.attributes() {
             self.compare(attribute, pairs, |place, is_apart| {
                 bits[place * words + attribute / 64] |= u64::from(is_apart) << (attribute % 64);
@@ -173,7 +173,7 @@ fn mixed_granules(
         };
         lot.iter().map(is_mixed).collect::<Result<Vec<_>>>()
     })?;
-    Ok(lots.concat())
+    Ok(lots.into_iter().flatten().listed())
 }
 
 /// A guess at what finding one granule took.

@@ -8,7 +8,7 @@ use super::clauses::{Clauses, full_word, ones, ones_of};
 use super::confusion::Confusion;
 use super::duties::Duties;
 use super::{Listing, Meter};
-use crate::runtime::Result;
+use crate::runtime::{Grow, Result, copied};
 
 /// The search starts afresh after this many reducts, since what it has learnt by then makes a smaller tree.
 const WARM_UPS: [usize; 2] = [0, 8];
@@ -91,9 +91,9 @@ impl<'a> Search<'a> {
                 if found.len() == limit {
                     return Ok(Listing::PastLimit);
                 }
-                let mut reduct = self.chosen.clone();
+                let mut reduct = copied(&self.chosen);
                 reduct.sort_unstable();
-                found.push(reduct);
+                found.add(reduct);
                 report(found.len());
             }
             if !self.advance() {
@@ -192,10 +192,10 @@ impl<'a> Search<'a> {
             };
             let holders = self.clauses.holders(attribute);
             self.steps += 20 + 2 * (holders.len() + depth) + node.candidates.len();
-            node.met.resize(holders.len(), [0; 2]);
+            node.met.fit(holders.len(), [0; 2]);
             child.met.clear();
             let met = node.met.iter().zip(holders);
-            child.met.extend(met.map(|(&[once, twice], &holders)| [once | holders, twice | once & holders]));
+            child.met.add_all(met.map(|(&[once, twice], &holders)| [once | holders, twice | once & holders]));
             child.candidates.clone_from(&node.candidates);
             node.candidates[attribute / 64] |= 1 << (attribute % 64);
             let is_needed = |&earlier: &usize| {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::duties::Form;
 use crate::relation::Blocks;
-use crate::runtime::{Result, Runtime};
+use crate::runtime::{Grow, Listed, Result, Runtime};
 use crate::table::{Member, Table};
 
 /// Class shares within this ratio are equal. Merging such blocks moves entropy or gini by about the square
@@ -21,18 +21,18 @@ struct Mixed {
 
 /// Two blocks must be told apart if their labels differ. The flag says whether all blocks are pure.
 pub fn labelled_blocks(table: &Table, form: Form, runtime: &Runtime) -> Result<(Vec<Member>, bool)> {
-    let columns: Vec<_> = table.columns.iter().map(|column| &**column).collect();
+    let columns = table.columns.iter().map(|column| &**column).listed();
     let (mut members, mut mixed, mut masses) = (Vec::new(), Mixed::default(), Vec::new());
     for lot in Blocks::new(&columns, table.rows(), runtime)?.lots(1 << 16) {
         runtime.check()?;
         lot.try_for_each(1, |rows| {
             let first = table.member(rows[0]);
             if rows[1..].iter().all(|&row| table.member(row).class == first.class) {
-                members.push(first);
+                members.add(first);
                 return Ok(());
             }
             masses.clear();
-            masses.extend(rows.iter().map(|&row| (table.member(row).class, table.weights().mass(row))));
+            masses.add_all(rows.iter().map(|&row| (table.member(row).class, table.weights().mass(row))));
             mixed.push(first.row, &mut masses);
             Ok(())
         })?;
@@ -40,11 +40,11 @@ pub fn labelled_blocks(table: &Table, form: Form, runtime: &Runtime) -> Result<(
     let is_consistent = mixed.blocks.is_empty();
     let groups = match form {
         Form::Shares => mixed.group_by_shares(runtime)?,
-        Form::Pairs => (0..mixed.blocks.len()).map(|block| block..block + 1).collect(),
+        Form::Pairs => (0..mixed.blocks.len()).map(|block| block..block + 1).listed(),
         Form::Purity | Form::Consistency => std::iter::once(0..mixed.blocks.len()).collect(),
     };
     for (group, class) in groups.into_iter().zip(table.decision.class_count as u32..) {
-        members.extend(mixed.blocks[group].iter().map(|&(row, _)| Member { row, class }));
+        members.add_all(mixed.blocks[group].iter().map(|&(row, _)| Member { row, class }));
     }
     members.sort_unstable_by_key(|member| member.row);
     Ok((members, is_consistent))
@@ -55,8 +55,8 @@ impl Mixed {
         let sum = |masses: &[(u32, i64)]| masses.iter().map(|&(_, mass)| mass).sum::<i64>() as f64;
         masses.sort_unstable();
         let (start, total) = (self.shares.len(), sum(masses));
-        self.shares.extend(masses.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, sum(run) / total)));
-        self.blocks.push((row, start..self.shares.len()));
+        self.shares.add_all(masses.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, sum(run) / total)));
+        self.blocks.add((row, start..self.shares.len()));
     }
 
     /// Sorts the blocks into runs of equal shares, one class at a time.
@@ -74,9 +74,9 @@ impl Mixed {
                     start..start + self.blocks[start..end].partition_point(|block| share(block) <= most);
                 start = run.end;
                 if run.len() == 1 || least.is_none() {
-                    groups.push(run);
+                    groups.add(run);
                 } else {
-                    pending.push((run, place + 1));
+                    pending.add((run, place + 1));
                 }
             }
         }

@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Problem;
 use crate::granularity::Objective;
-use crate::runtime::{Error, Result, Runtime};
+use crate::runtime::{Error, Listed, Result, Runtime};
 use duties::Duties;
 use hitting::Search;
 
@@ -113,6 +113,8 @@ fn minimal_clauses(duties: &Duties, request: &Request, meter: &Meter) -> Result<
         clauses = sieve::minimal_clauses(duties, request, meter)?;
     }
     let sets = clauses.iter().filter(|clause| clauses::size(clause) <= request.max_size);
-    let sets: Vec<Vec<usize>> = sets.map(|clause| clauses::ones(clause).collect()).collect();
-    Ok(if sets.len() > request.limit { Listing::PastLimit } else { Listing::Whole(sets) })
+    if sets.clone().count() > request.limit {
+        return Ok(Listing::PastLimit);
+    }
+    Ok(Listing::Whole(sets.map(|clause| clauses::ones(clause).listed()).listed()))
 }

@@ -3,7 +3,7 @@
 use super::clauses::{Clauses, holds, size, words_for};
 use super::duties::Duties;
 use super::{Meter, Request};
-use crate::runtime::Result;
+use crate::runtime::{Grow, Result};
 use crate::table::Member;
 
 /// About what one pass takes.
@@ -51,7 +51,7 @@ impl Sieve<'_> {
             let lot = tasks.by_ref().take(runtime.grain(32));
             let found =
                 runtime.map(32 * tile * 64, lot, |(_, subject, others)| self.sift(subject, others))?;
-            self.waiting.extend(found.into_iter().flatten());
+            found.into_iter().for_each(|clauses| self.waiting.add_all(clauses));
             if self.waiting.len() / words > self.kept.len() / 2 || tasks.peek().is_none() {
                 self.merge()?;
             }

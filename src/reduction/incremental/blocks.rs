@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 use std::hash::{Hash, Hasher};
 
 use super::rows::Rows;
-use crate::runtime::{Result, Runtime};
+use crate::runtime::{Grow, Listed, Result, Runtime, copied, granted};
 use crate::table::with_codes;
 
 /// One value's share of a key. A block's key is the XOR of its values' shares (Zobrist 1970), so a value can be
@@ -62,7 +62,7 @@ impl BlockCounts {
     pub fn new(rows: &Rows, attributes: Vec<usize>, runtime: &Runtime) -> Result<Self> {
         let shares: Vec<Vec<u128>> = attributes
             .iter()
-            .map(|&attribute| (0..rows.widths[attribute]).map(|code| share(attribute, code)).collect())
+            .map(|&attribute| (0..rows.widths[attribute]).map(|code| share(attribute, code)).listed())
             .collect();
         let mut counts = Self { attributes, blocks: Default::default(), shared: Vec::new() };
         let lot = runtime.grain(2048);
@@ -91,12 +91,13 @@ impl BlockCounts {
     pub fn gather(&self, rows: &Rows, key: u128, counts: &mut Vec<(u32, i64)>) {
         match self.blocks.get(&key.into()) {
             None => {}
-            Some(&row) if row < SHARED => counts.push(rows.count_of(row)),
-            Some(&place) => counts.extend(&self.shared[(place - SHARED) as usize]),
+            Some(&row) if row < SHARED => counts.add(rows.count_of(row)),
+            Some(&place) => counts.add_all(self.shared[(place - SHARED) as usize].iter().copied()),
         }
     }
 
     pub fn apply(&mut self, rows: &Rows, key: u128, Change { row, class, mass }: Change) {
+        granted(self.blocks.try_reserve(1));
         let block = match self.blocks.entry(key.into()) {
             Entry::Vacant(vacant) => {
                 vacant.insert(row);
@@ -109,13 +110,16 @@ impl BlockCounts {
             Entry::Occupied(block) => block.into_mut(),
         };
         if *block < SHARED {
-            self.shared.push(vec![rows.count_of(*block)]);
+            self.shared.add(copied(&[rows.count_of(*block)]));
             *block = SHARED + (self.shared.len() - 1) as u32;
         }
         let counts = &mut self.shared[(*block - SHARED) as usize];
         match counts.binary_search_by_key(&class, |&(class, _)| class) {
             Ok(place) => counts[place].1 += mass,
-            Err(place) => counts.insert(place, (class, mass)),
+            Err(place) => {
+                granted(counts.try_reserve(1));
+                counts.insert(place, (class, mass));
+            }
         }
     }
 }

@@ -14,7 +14,7 @@ use super::search::Target;
 use super::{Reduct, without};
 use crate::granularity::{Goal, Granules, Objective, Terms};
 use crate::relation::{Batch, Equivalence, Loss, Scorer, Tally};
-use crate::runtime::{Result, Runtime};
+use crate::runtime::{Grow, Listed, Result, Runtime, copied};
 use crate::table::Table;
 
 /// Watches over one reduct under equivalence.
@@ -49,7 +49,7 @@ impl Watch {
         include: &[usize],
         runtime: &Runtime,
     ) -> Result<Option<Self>> {
-        let class_masses = table.decision.class_masses.clone();
+        let class_masses = copied(&table.decision.class_masses);
         let terms = Terms::new(objective, Granules::Blocks, &class_masses, runtime)?;
         if terms.demands().stakes.is_some() {
             return Ok(None);
@@ -107,17 +107,17 @@ impl Watch {
                 let (class, mass) = self.rows.count_of(row);
                 Change { row, class, mass: sign * mass }
             })
-            .collect();
+            .listed();
         if !self.recount_classes(&changes, runtime) {
             return Ok(None);
         }
 
         let [in_reduct, in_all] = [&self.of_reduct, &self.of_all].map(|blocks| {
-            changes.iter().map(|&change| (blocks.key_of(&self.rows, change.row), change)).collect::<Vec<_>>()
+            changes.iter().map(|&change| (blocks.key_of(&self.rows, change.row), change)).listed()
         });
         self.sums = runtime.map(changes.len() * self.sums.len() * 100, &self.sums, |(subset, sums)| {
             let keyed = if matches!(subset, Subset::All) { &in_all } else { &in_reduct };
-            Ok((*subset, self.changed_sums(*subset, sums, keyed.clone(), runtime)?))
+            Ok((*subset, self.changed_sums(*subset, sums, copied(keyed), runtime)?))
         })?;
         for (blocks, keyed) in [(&mut self.of_reduct, in_reduct), (&mut self.of_all, in_all)] {
             keyed.into_iter().for_each(|(key, change)| blocks.apply(&self.rows, key, change));
@@ -131,16 +131,16 @@ impl Watch {
         if !(1..=1 << 62).contains(&total.map(i128::from).sum::<i128>()) {
             return false;
         }
-        let before = self.class_masses.clone();
+        let before = copied(&self.class_masses);
         for &Change { row, class, mass } in changes {
-            self.class_masses.resize(self.class_masses.len().max(class as usize + 1), 0);
+            self.class_masses.fit(self.class_masses.len().max(class as usize + 1), 0);
             self.class_masses[class as usize] += mass;
             self.present += mass.signum();
             self.fractional += mass.signum() * i64::from(is_fractional(&self.rows, row));
         }
         // Losses may suit only some sets of classes, and a limit counts only those that occur: both are for
         // a fresh start to judge.
-        let occur = |masses: &[i64]| masses.iter().map(|&mass| mass > 0).collect::<Vec<_>>();
+        let occur = |masses: &[i64]| masses.iter().map(|&mass| mass > 0).listed();
         if self.objective.risks.is_some() && occur(&before) != occur(&self.class_masses) {
             return false;
         }
@@ -162,7 +162,7 @@ impl Watch {
         let blocks = if matches!(subset, Subset::All) { &self.of_all } else { &self.of_reduct };
         let mut shares = vec![0];
         if let Subset::Without(attribute) = subset {
-            shares = (0..self.rows.widths[attribute]).map(|code| share(attribute, code)).collect();
+            shares = (0..self.rows.widths[attribute]).map(|code| share(attribute, code)).listed();
             for (key, change) in &mut keyed {
                 *key ^= shares[self.rows.code(change.row, attribute) as usize];
             }
@@ -174,7 +174,7 @@ impl Watch {
             counts.clear();
             shares.iter().for_each(|share| blocks.gather(&self.rows, block[0].0 ^ share, &mut counts));
             self.push(&mut old, &mut counts);
-            counts.extend(block.iter().map(|(_, change)| (change.class, change.mass)));
+            counts.add_all(block.iter().map(|(_, change)| (change.class, change.mass)));
             self.push(&mut new, &mut counts);
         }
         Ok(sums.iter().zip(old.take()).zip(new.take()).map(|((&sum, old), new)| sum + -old + new).collect())
@@ -199,7 +199,7 @@ impl Watch {
         let weight = self.rows.first.weights().of_mass(self.class_masses.iter().sum::<i64>() as f64);
         let goal = self.terms.goal(if self.fractional == 0 { weight } else { self.present as f64 });
         let mut whole = Batch::new(&self.terms);
-        self.push(&mut whole, &mut (0..).zip(self.class_masses.iter().copied()).collect());
+        self.push(&mut whole, &mut (0..).zip(self.class_masses.iter().copied()).listed());
         let empty_loss = self.terms.loss(&whole.take());
         let losses: Vec<f64> = self.sums.iter().map(|(_, sums)| self.terms.loss(sums)).collect();
         let (full_loss, loss) = (losses[0], losses[1]);

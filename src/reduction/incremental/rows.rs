@@ -1,5 +1,6 @@
 //! Every row that a changing table has held, numbered in the order of arrival.
 
+use crate::runtime::Grow;
 use crate::table::Table;
 
 /// Rows that arrive. Their codes extend those of the first table: a new value takes any unused one.
@@ -30,9 +31,9 @@ impl Rows {
         for (i, codes) in arrivals.codes.chunks_exact(self.widths.len() + 1).enumerate() {
             self.widths.iter_mut().zip(codes).for_each(|(width, &code)| *width = (*width).max(code + 1));
             let mass = arrivals.weights.map_or(1, |weights| (weights[i] / unit).round() as i64);
-            self.later_masses.push(mass.max(1));
+            self.later_masses.add(mass.max(1));
         }
-        self.later_codes.extend_from_slice(arrivals.codes);
+        self.later_codes.add_all(arrivals.codes.iter().copied());
         start..self.count()
     }
 
