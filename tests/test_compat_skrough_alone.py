@@ -3,6 +3,7 @@
 import importlib
 import pickle
 import pkgutil
+from statistics import multimode
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,11 @@ import pytest
 import roughrs.compat.skrough as rgh
 from roughrs.compat.skrough.algorithms import bireducts, reducts
 from roughrs.compat.skrough.algorithms.reduct_ordering import get_reduct_ordering_heuristic
-from roughrs.compat.skrough.disorder_measures import entropy
+from roughrs.compat.skrough.disorder_measures import conflicts_count, entropy, gini_impurity
 from roughrs.compat.skrough.predict.predict_attrs import predict_attrs
+from roughrs.compat.skrough.predict.predict_attrs_ensemble import predict_attrs_ensemble
 from roughrs.compat.skrough.structs.attrs_subset import AttrsSubset
+from roughrs.compat.skrough.structs.group_index import GroupIndex
 from roughrs.compat.skrough.structs.objs_attrs_subset import ObjsAttrsSubset
 
 X, Y = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 1])
@@ -112,3 +115,32 @@ def test_counts_of_any_type():
 def test_bad_input(call, words):
     with pytest.raises((TypeError, ValueError), match=words):
         call()
+
+
+def many_classes(rows=300):
+    random = np.random.default_rng(0)
+    x = random.integers(5, size=(rows, 4))
+    return x, (x[:, :3] @ [25, 5, 1] + random.integers(3, size=rows)).astype(np.int64)
+
+
+@pytest.mark.parametrize("measure", [entropy, gini_impurity, conflicts_count])
+def test_scores_need_no_count_for_every_group_and_class(measure):
+    x, y = many_classes()
+    groups = GroupIndex.from_data(x, None, [0, 1, 2])
+    expected = measure(groups.get_distribution(y, 127), len(y))
+    assert groups.get_disorder_score(y, 10**12, measure) == pytest.approx(expected, rel=1e-12)
+
+
+@pytest.mark.parametrize("subsets", [[[0, 1, 2]], [[0, 1, 2], [1, 2, 3], [0, 1, 2, 3], [0, 2, 3]]])
+def test_votes_among_many_classes(subsets):
+    (x, y), new = many_classes(), np.random.default_rng(1).integers(6, size=(200, 4))
+
+    def winner(classes):
+        return min(multimode(classes), default=None)
+
+    def vote(row):
+        answers = [winner(y[(x[:, attrs] == row[attrs]).all(axis=1)].tolist()) for attrs in subsets]
+        return winner([answer for answer in answers if answer is not None])
+
+    found = predict_attrs_ensemble([AttrsSubset(attrs) for attrs in subsets], x, y, new, raw_mode=True)
+    np.testing.assert_array_equal(found, np.array([vote(row) for row in new], float))

@@ -200,6 +200,11 @@ def test_refusals_name_the_cause(function, options, cause):
         function(*noisy(60), **options)
 
 
+def test_bireducts_that_would_not_fit_are_refused():
+    with pytest.raises(ValueError, match="lower `n` to 800,000"):
+        rr.sample_reducts(*noisy(25_000), n=1_000_000, method="bireduct")
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_a_cluster_gives_the_same_runs(client, method):
     options = {"n": 11, "seed": 5, "method": method, "tolerance": 0.2, "relation": rr.Equivalence(), "exclude": 3}

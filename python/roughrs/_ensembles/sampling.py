@@ -19,6 +19,9 @@ from roughrs._result import Reduct
 from roughrs._result_list import Results
 from roughrs._table import UNSET
 
+MAX_BIREDUCT_ROWS = 20_000_000_000
+"""Over all the results of a call, at a bit each."""
+
 
 @points_to_table
 def sample_reducts(
@@ -58,6 +61,11 @@ def sample_reducts(
     """
     n = count("n", n)
     problem = Problem(data, decision, relation, model, exclude, n_jobs)
+    if method == "bireduct" and n * len(problem.table) > MAX_BIREDUCT_ROWS:
+        raise ValueError(
+            f"each bireduct marks all {len(problem.table):,} rows, and the limit is {MAX_BIREDUCT_ROWS:,} marks; "
+            f"lower `n` to {MAX_BIREDUCT_ROWS // len(problem.table):,}, and call again with another `seed`"
+        )
     problem.prepare_to_draw()
     plan = make_plan(
         problem,

@@ -13,6 +13,7 @@ Array = NDArray[Any]
 Positions = Iterable[int]
 
 _NUMBERS = frozenset(map(np.dtype, "i1 i2 i4 i8 u1 u2 u4 u8 f4 f8".split()))
+_COUNTS_PER_ROW = 16
 
 
 def is_plain(values: Array) -> bool:
@@ -90,11 +91,35 @@ def first_in_order(numbers: Array, groups: int, order: Array) -> Array:
 
 def class_counts(numbers: Array, groups: int, y: Array, classes: int) -> Array:
     """A row for each group and a column for each class."""
+    return np.bincount(_places(numbers, y, classes), minlength=groups * classes).reshape(groups, classes)
+
+
+def are_mostly_zero(groups: int, classes: int, rows: int) -> bool:
+    """Whether `class_counts` would take far more room than the rows do."""
+    return groups * classes > _COUNTS_PER_ROW * rows > 0
+
+
+def occurring_counts(numbers: Array, y: Array, classes: int) -> tuple[Array, Array, Array]:
+    """The group, class and count of each entry of `class_counts` that is not 0, in order."""
+    places, counts = np.unique(_places(numbers, y, classes), return_counts=True)
+    return places // classes, places % classes, counts
+
+
+def majorities(numbers: Array, groups: int, y: Array, classes: int) -> Array:
+    """For each group, the first of its most frequent classes, or 0."""
+    if not are_mostly_zero(groups, classes, len(numbers)):
+        winners: Array = class_counts(numbers, groups, y, classes).argmax(axis=1)
+        return winners
+    owners, found, counts = occurring_counts(numbers, y, classes)
+    best = first_in_order(owners, groups, (-counts).argsort(kind="stable"))
+    return np.where(best < 0, 0, found[best])
+
+
+def _places(numbers: Array, y: Array, classes: int) -> Array:
+    """Of each row, in `class_counts` laid flat."""
     y = one_per_row(y, len(numbers))
-    if not len(y):
-        return np.zeros((groups, classes), np.int64)
     codes = y.astype(np.int64, copy=False)
     # Read as unsigned, a negative code is too large.
-    if y.dtype.kind not in "iub" or codes.view(np.uint64).max() >= classes:
+    if len(y) and (y.dtype.kind not in "iub" or codes.view(np.uint64).max() >= classes):
         raise ValueError(f"classes must be codes from 0 to {classes - 1}; use `prepare_factorized_vector`")
-    return np.bincount(numbers * classes + codes, minlength=groups * classes).reshape(groups, classes)
+    return numbers * classes + codes

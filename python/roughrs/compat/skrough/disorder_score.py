@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 
 from roughrs.compat import explain_missing
-from roughrs.compat._groups import Array, Positions, class_counts, encode, group, matrix, one_per_row
-from roughrs.compat.skrough._scores import Disorder, check_epsilon, scorer
+from roughrs.compat._groups import Array, Positions, encode, group, matrix, one_per_row
+from roughrs.compat.skrough._scores import Disorder, check_epsilon, disorder, scorer
 from roughrs.compat.skrough.structs.disorder_score_stats import DisorderScoreStats
 
 
@@ -14,7 +14,7 @@ def get_disorder_score_for_data(
 ) -> float:
     """`attrs=None` is all attributes, and an empty list puts all rows in one group."""
     numbers, firsts = group(x, attrs)
-    return disorder_fun(class_counts(numbers, len(firsts), y, y_count), len(numbers))
+    return disorder(numbers, len(firsts), y, y_count, disorder_fun)
 
 
 def get_disorder_score_stats(

@@ -11,12 +11,8 @@ from roughrs._models import ModelForCore
 from roughrs._progress import Progress
 from roughrs._relations import RelationForCore
 from roughrs.compat._groups import Array, encode, matrix, one_per_row
-from roughrs.compat.skrough._scores import Disorder, check_epsilon, scorer
-from roughrs.compat.skrough.disorder_measures import conflicts_count, entropy, gini_impurity
+from roughrs.compat.skrough._scores import Disorder, check_epsilon, measure_name, scorer
 from roughrs.compat.skrough.structs.objs_attrs_subset import ObjsAttrsSubset
-
-# Granularity is the count of conflicts times a constant, so the two lead a search alike.
-MEASURES: dict[Disorder, str] = {entropy: "entropy", gini_impurity: "gini", conflicts_count: "granularity"}
 
 
 class Daar(NamedTuple):
@@ -52,7 +48,7 @@ def search(
     bireducts: bool = False,
 ) -> list[ObjsAttrsSubset]:
     """`count` results, with rows only if `bireducts`."""
-    x, name = matrix(x), next((name for known, name in MEASURES.items() if known is disorder_fun), None)
+    x, name = matrix(x), measure_name(disorder_fun)
     if not callable(disorder_fun):
         raise TypeError(f"`disorder_fun` must be a function such as `entropy`, not {disorder_fun!r}")
     if daar and not name:
@@ -87,7 +83,7 @@ def search(
 
     with Progress(None) as progress:
         if plan.candidates >= attributes and not daar and not bireducts:
-            # With every attribute a candidate this is the plain search, whose kernels score them all at once.
+            # With every attribute a candidate this is the plain search, which need not measure them all first.
             # It settles ties by column order, so a random order settles them at random.
             found = []
             for _ in range(count):

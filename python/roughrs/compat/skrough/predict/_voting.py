@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from roughrs import _options
-from roughrs.compat._groups import Array, Positions, class_counts, first_in_order, group, matrix, one_per_row, positions
+from roughrs.compat._groups import Array, Positions, first_in_order, group, majorities, matrix, one_per_row, positions
 from roughrs.compat.skrough.dataprep import prepare_factorized_vector
 
 Model = tuple[Positions | None, Positions]
@@ -35,16 +35,28 @@ def predict(
     else:
         y, _, classes = prepare_factorized_vector(reference_y, return_unique_values=True)
     random = np.random.default_rng(seed) if strategy == "randomized_order" else None
-    # The last column takes the rows that a model has no answer for.
-    votes, rows = np.zeros((len(data), len(classes) + 1)), np.arange(len(data))
-    for objs, attrs in models:
+    models = list(models)
+
+    def answers_of(objs: Positions | None, attrs: Positions) -> Array:
         own, attrs = slice(None) if objs is None else positions(objs), positions(attrs)
-        votes[rows, _answers(reference[:, attrs][own], y[own], len(classes), data[:, attrs], strategy, random)] += 1
-    votes[:, -1] = 0
-    totals = votes.sum(axis=1, keepdims=True)
-    if return_proba:
-        return votes[:, :-1] / np.where(totals > 0, totals, np.nan), classes
-    winners, answered = votes.argmax(axis=1), totals[:, 0] > 0
+        return _answers(reference[:, attrs][own], y[own], len(classes), data[:, attrs], strategy, random)
+
+    if return_proba or not 0 < len(models) < len(classes):
+        # The last column takes the rows that a model has no answer for.
+        votes, rows = np.zeros((len(data), len(classes) + 1)), np.arange(len(data))
+        for model in models:
+            votes[rows, answers_of(*model)] += 1
+        votes[:, -1] = 0
+        totals = votes.sum(axis=1, keepdims=True)
+        if return_proba:
+            return votes[:, :-1] / np.where(totals > 0, totals, np.nan), classes
+        winners, answered = votes.argmax(axis=1), totals[:, 0] > 0
+    else:
+        answers = np.array([answers_of(*model) for model in models])
+        given = answers >= 0
+        winners, answered = answers[0].clip(0), given.any(axis=0)
+        if len(models) > 1 and answered.any():
+            winners = majorities(given.nonzero()[1], len(data), answers[given], len(classes))
     if no_answer_strategy == "most_frequent" and len(y):
         winners[~answered], answered[:] = np.bincount(y).argmax(), True
     if raw_mode:
@@ -67,7 +79,7 @@ def _answers(
     # Groups are numbered as first seen, so those with a known row come first.
     groups, answers = int(own.max()) + 1, np.full(len(firsts), -1)
     if strategy == "majority":
-        answers[:groups] = class_counts(own, groups, y, classes).argmax(axis=1)
+        answers[:groups] = majorities(own, groups, y, classes)
     else:
         answers[:groups] = y[first_in_order(own, groups, random.permutation(len(own))) if random else firsts[:groups]]
     return answers[asked]

@@ -7,7 +7,7 @@ import numpy as np
 
 from roughrs.compat import explain_missing
 from roughrs.compat._groups import Array, Positions, class_counts, group, one_per_row
-from roughrs.compat.skrough._scores import Disorder
+from roughrs.compat.skrough._scores import Disorder, disorder
 
 
 @dataclass(slots=True)
@@ -53,7 +53,7 @@ class GroupIndex:
         return class_counts(self.index, self.n_groups, values, values_count)
 
     def get_disorder_score(self, values: Array, values_count: int, disorder_fun: Disorder) -> float:
-        return disorder_fun(self.get_distribution(values, values_count), self.n_objs)
+        return disorder(self.index, self.n_groups, values, values_count, disorder_fun)
 
     def get_disorder_score_after_split(
         self, split_values: Array, split_values_count: int, values: Array, values_count: int, disorder_fun: Disorder
