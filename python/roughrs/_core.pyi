@@ -191,7 +191,7 @@ class Problem:
 
 def find_cuts(
     columns: Columns, decision: Decision, method: str, bins: int, threads: int, progress: _Progress
-) -> list[list[int]]: ...
+) -> list[NDArray[Any]]: ...
 
 @final
 class CodedRows:

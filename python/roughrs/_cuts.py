@@ -57,7 +57,7 @@ def find_cuts(
     with Progress(progress) as show:
         codes = _core.find_cuts(chosen.encoded.columns, table._decision, method, bins, _options.threads(n_jobs), show)
     columns = zip(chosen.names, levels, codes, strict=True)
-    return {name: [cut_after(values, code) for code in found] for name, values, found in columns}
+    return {name: [cut_after(values, code) for code in found.tolist()] for name, values, found in columns}
 
 
 def cut_after(levels: Array, code: int) -> Any:

@@ -1,5 +1,6 @@
 //! The cuts of numeric columns.
 
+use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
 use super::call::Call;
@@ -9,15 +10,15 @@ use crate::table::Table;
 
 /// For each column, the last code below each cut.
 #[pyfunction]
-pub fn find_cuts(
-    py: Python<'_>,
+pub fn find_cuts<'py>(
+    py: Python<'py>,
     columns: &Columns,
     decision: &Decision,
     method: &str,
     bins: u32,
     threads: usize,
     progress: Option<Py<PyAny>>,
-) -> PyResult<Vec<Vec<u32>>> {
+) -> PyResult<Vec<Bound<'py, PyArray1<u32>>>> {
     let methods = [
         ("mdl", Method::Mdl),
         ("global", Method::Discernibility { local: false }),
@@ -27,5 +28,6 @@ pub fn find_cuts(
     let (method, table) =
         (super::named(&methods, method)?, Table::new(columns.0.clone(), decision.0.clone())?);
     let call = Call { threads, cost: table.rows() * table.columns.len() * 50, progress: progress.as_ref() };
-    call.run(py, |runtime| cuts::cuts(&table, method, runtime))
+    let cuts = call.run(py, |runtime| cuts::cuts(&table, method, runtime))?;
+    Ok(cuts.into_iter().map(|cuts| cuts.into_pyarray(py)).collect())
 }

@@ -6,6 +6,7 @@ import numpy as np
 
 from roughrs._table import Table
 from roughrs._table.cells import Array
+from roughrs._table.encoded import Encoded
 from roughrs._table.kinds import NOMINAL
 
 MOST_DUMMIES = 50
@@ -13,37 +14,47 @@ MOST_DUMMIES = 50
 
 def features(table: Table, attributes: Sequence[int], train: Array, *, one_each: bool = False) -> Array:
     """For all rows, but learnt from the rows `train` alone. With `one_each`, an attribute is one column."""
-    encoded, columns = table._attributes.encoded, []
+    encoded, is_nominal = table._attributes.encoded, (table._attributes.kinds == NOMINAL).tolist()
+    values = np.array([_numbers(encoded, i) for i in attributes if not is_nominal[i]]).reshape(-1, len(table))
+    is_missing = np.isnan(values)
+    numeric = zip(_standardized(values, train), is_missing, is_missing[:, train].any(axis=1), strict=True)
+    columns = []
     for attribute in attributes:
-        codes = encoded.columns.codes(attribute).astype(np.intp)
-        if table._attributes.kinds[attribute] == NOMINAL:
-            ranks, seen = _ranks(codes, train)
-            columns.append(ranks if one_each else ranks[:, None] == np.arange(min(seen, MOST_DUMMIES)))
-            continue
-        levels = encoded.levels(attribute)
-        values = np.append(levels.view(np.int64) if levels.dtype.kind in "mM" else levels, np.nan)[codes]
-        columns.append(_standardized(values, train))
-        if not one_each and np.isnan(values[train]).any():
-            columns.append(np.isnan(values))
-    return np.column_stack(columns).astype(np.float64, copy=False)
+        if is_nominal[attribute]:
+            ranks, seen = _ranks(encoded.columns.codes(attribute), train)
+            columns.append(ranks if one_each else np.arange(min(seen, MOST_DUMMIES))[:, None] == ranks)
+        else:
+            scores, gaps, has_gaps = next(numeric)
+            columns += [scores, gaps] if has_gaps and not one_each else [scores]
+    return np.vstack(columns, dtype=np.float64).T
+
+
+def _numbers(encoded: Encoded, attribute: int) -> Array:
+    levels = encoded.levels(attribute)
+    numbers = np.concatenate([levels.view(np.int64) if levels.dtype.kind in "mM" else levels, [np.nan]])
+    return numbers.take(encoded.columns.codes(attribute))
 
 
 def _ranks(codes: Array, train: Array) -> tuple[Array, int]:
     """Values by falling count, and how many were seen. Ties go by first row, which all libraries agree on."""
-    seen, first, counts = np.unique(codes[train], return_index=True, return_counts=True)
-    rank_of = np.full(codes.max() + 1, len(seen))
-    rank_of[seen[np.lexsort((first, -counts))]] = np.arange(len(seen))
-    return rank_of[codes], len(seen)
+    counts = np.bincount(codes[train], minlength=int(codes.max()) + 1)
+    first, seen = np.full(len(counts), len(train)), int(np.count_nonzero(counts))
+    np.minimum.at(first, codes[train], np.arange(len(train)))
+    return np.minimum(np.lexsort((first, -counts)).argsort(), seen).take(codes), seen
 
 
 def _standardized(values: Array, train: Array) -> Array:
-    known = values[train][~np.isnan(values[train])]
-    if not len(known) or known.min() == known.max():
-        return np.zeros(len(values))
+    """Each line of `values` is an attribute. Its missing cells get the median, and a constant one is all zeros."""
+    scores, known = np.zeros(values.shape), values[:, train]
+    least, greatest = np.fmin.reduce(known, axis=1), np.fmax.reduce(known, axis=1)
+    varies = least < greatest
     # Squares of the largest floats overflow, and trees work in single precision.
-    size = np.abs(known).max()
-    known = known / size
+    size = np.maximum(-least, greatest)[varies, None]
     with np.errstate(over="ignore"):
-        scores = (np.where(np.isnan(values), np.median(known), values / size) - known.mean()) / known.std()
-    clipped: Array = np.clip(scores, -1e30, 1e30)
+        values, known = values[varies] / size, known[varies] / size
+        for line in np.flatnonzero(np.isnan(values).any(axis=1)):
+            values[line, np.isnan(values[line])] = np.nanmedian(known[line])
+        if varies.any():
+            scores[varies] = (values - np.nanmean(known, 1, keepdims=True)) / np.nanstd(known, 1, keepdims=True)
+    clipped: Array = np.clip(scores, -1e30, 1e30, out=scores)
     return clipped

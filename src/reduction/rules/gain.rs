@@ -39,10 +39,12 @@ impl Sub for Masses {
     }
 }
 
+#[inline]
 pub fn beats(gain: f64, best: f64) -> bool {
     gain > best + TIE * best.abs()
 }
 
+#[inline]
 pub fn may_tie(gain: f64, bar: f64) -> bool {
     bar <= 0.0 || gain >= bar * (1.0 - MARGIN)
 }

@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use super::rows::rows_in;
 use super::{Cells, Rows};
-use crate::runtime::{Listed, Result, Runtime, copied, zeroed};
+use crate::runtime::{Grow, Listed, Result, Runtime, copied, zeroed};
 use crate::table::{Codes, Column, Weights, with_codes};
 
 /// Isolating heavy codes may double the number of bins, which must then still fit a byte.
 const MOST_BINS: usize = 126;
+/// So many rows with their masses stay in the nearest cache.
+const BATCH: usize = 1024;
 
 /// How one attribute is counted. Each code has a bin to itself, unless the attribute is ordered and has many.
 pub struct Bins {
@@ -137,9 +139,9 @@ impl<'a> Counter<'a> {
                     }
                 }
                 (_, Some((_, of_rows)), _) | (_, _, Codes::U8(of_rows)) => {
-                    bytes.push((bins.slots.start, &of_rows[..]))
+                    bytes.add((bins.slots.start, &of_rows[..]))
                 }
-                _ => wider.push(attribute),
+                _ => wider.add(attribute),
             }
         }
         if bytes.is_empty() && wider.is_empty() {
@@ -152,7 +154,9 @@ impl<'a> Counter<'a> {
             while listed.len() < BATCH
                 && let Some((place, &word)) = words.next()
             {
-                listed.extend(rows_in(place, word).map(|row| (row, sign * self.weights.mass(row))));
+                for row in rows_in(place, word) {
+                    listed.push((row, sign * self.weights.mass(row)));
+                }
             }
             self.runtime.check()?;
             let (fours, rest) = bytes.as_chunks::<4>();
@@ -166,9 +170,6 @@ impl<'a> Counter<'a> {
         Ok(())
     }
 }
-
-/// So many rows with their masses stay in the nearest cache.
-const BATCH: usize = 1024;
 
 /// Each of `columns` is its first slot, and the bin of each row.
 #[inline(never)]

@@ -110,14 +110,17 @@ impl Judge<'_> {
     /// Of the rows in the word at `place` of a set.
     #[inline(always)]
     fn split(&self, place: usize, word: u64) -> Split {
-        let mut split = [0; 3];
-        for (mass, part) in split.iter_mut().zip([self.goal, self.outside, self.concept]) {
-            *mass = match self.weights.common_mass() {
-                Some(mass) => mass * i64::from((word & part.0[place]).count_ones()),
-                None => rows_in(place, word & part.0[place]).map(|row| self.weights.mass(row)).sum(),
-            };
+        let (goal, concept) = (word & self.goal.0[place], word & self.concept.0[place]);
+        let (new, wrong) = (self.mass(place, goal), self.mass(place, word & self.outside.0[place]));
+        [new, wrong, new + self.mass(place, concept & !goal)]
+    }
+
+    #[inline(always)]
+    fn mass(&self, place: usize, word: u64) -> i64 {
+        match self.weights.common_mass() {
+            Some(mass) => mass * i64::from(word.count_ones()),
+            None => rows_in(place, word).map(|row| self.weights.mass(row)).sum(),
         }
-        split
     }
 
     fn first_stage(&self, rule: &[Test]) -> Result<Stage> {
