@@ -15,6 +15,9 @@ from roughrs._words import listed, quoted
 Names = Hashable | Iterable[Hashable]
 """One column name, or several."""
 _OF_TABLE = ("categorical", "numeric", "ignore", "weights", "missing_values", "identifiers")
+_NO_NAMES = ()
+_BOOLEANS = (bool, np.bool_)
+_MOST_THREADS = 4 * (os.cpu_count() or 1)
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
@@ -26,7 +29,7 @@ def choice(option: str, value: object, allowed: Collection[str]) -> str:
 
 
 def number(option: str, value: object, least: float = -math.inf, most: float = math.inf) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real):
+    if isinstance(value, bool) or not isinstance(value, (float, Real)):
         raise TypeError(f"`{option}` must be a number, not {quoted(value)}")
     try:
         real = float(value)
@@ -40,7 +43,7 @@ def number(option: str, value: object, least: float = -math.inf, most: float = m
 
 
 def whole_number(option: str, value: object, least: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral):
+    if isinstance(value, bool) or not isinstance(value, (int, Integral)):
         raise TypeError(f"`{option}` must be a whole number, not {quoted(value)}")
     if int(value) < least:
         raise ValueError(f"`{option}` must be at least {least}, not {value}")
@@ -49,9 +52,9 @@ def whole_number(option: str, value: object, least: int) -> int:
 
 def threads(n_jobs: int | None) -> int:
     """The core's count of threads, in which 0 is every core."""
-    if n_jobs is None or (isinstance(n_jobs, Integral) and n_jobs == -1):
+    if n_jobs is None or (isinstance(n_jobs, (int, Integral)) and n_jobs == -1):
         return 0
-    return min(whole_number("n_jobs", n_jobs, 1), 4 * (os.cpu_count() or 1))
+    return min(whole_number("n_jobs", n_jobs, 1), _MOST_THREADS)
 
 
 def points_to_table(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
@@ -79,11 +82,13 @@ class Lookup:
 
     @cached_property
     def _positions(self) -> dict[Hashable, int]:
-        return {name: position for position, name in enumerate(self.names)}
+        return dict(zip(self.names, range(len(self.names)), strict=True))
 
     def __contains__(self, name: object) -> bool:
+        if isinstance(self.names, range) and (name is None or isinstance(name, str)):
+            return False
         # True equals 1, so a mask would otherwise pass for the names 0 and 1.
-        if isinstance(name, bool | np.bool_) and not any(isinstance(own, bool) for own in self.names):
+        if isinstance(name, _BOOLEANS) and not any(isinstance(own, bool) for own in self.names):
             return False
         try:
             return name in self._positions
@@ -95,7 +100,7 @@ class Lookup:
             return self._positions[name]
         if name in Lookup(list(self.absent)):
             raise ValueError(f"`{option}` names {quoted(name)}, which {self.absent[name]}")
-        if isinstance(name, bool | np.bool_):
+        if isinstance(name, _BOOLEANS):
             raise ValueError(f"`{option}` names {name}, which is not a column. Pass names, not a mask")
         if isinstance(getattr(name, "attributes", None), tuple):
             raise TypeError(f"`{option}` takes names of columns, not a {type(name).__name__}; pass its `attributes`")
@@ -107,7 +112,7 @@ class Lookup:
 
     def each(self, names: Names | None) -> Iterable[Hashable]:
         if names is None or (isinstance(names, tuple) and not names):
-            return ()
+            return _NO_NAMES
         if isinstance(names, np.ndarray):
             return cast(list[Hashable], np.atleast_1d(names).tolist())
         if isinstance(names, Iterable) and not isinstance(names, str | bytes) and names not in self:
@@ -116,5 +121,7 @@ class Lookup:
 
     def positions(self, option: str, names: Names | None) -> list[int]:
         """Each position once, in the order named. The names of a set come in column order."""
-        found = list(dict.fromkeys(self.position(option, name) for name in self.each(names)))
+        if (each := self.each(names)) is _NO_NAMES:
+            return []
+        found = list(dict.fromkeys([self.position(option, name) for name in each]))
         return sorted(found) if isinstance(names, set | frozenset) else found

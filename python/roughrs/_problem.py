@@ -30,11 +30,13 @@ class Problem:
         self.table = as_table(data, decision, n_jobs)
         self.attributes, self.lookup = self.table._attributes, self.table._lookup
         # Excluding a column that is left out anyway is no mistake.
-        unwanted = [name for name in self.lookup.each(exclude) if name not in Lookup(list(self.lookup.absent))]
+        left_out = Lookup(list(self.lookup.absent))
+        unwanted = [name for name in self.lookup.each(exclude) if name not in left_out]
         self.excluded = [self.attributes.names[i] for i in self.lookup.positions("exclude", unwanted or ())]
         absent = dict.fromkeys(self.excluded, "is in `exclude`")
         if absent:
             only = [i for i, name in enumerate(self.attributes.names) if name not in absent]
+        self._only = only
         if only is not None:
             self.attributes = self.attributes.take(only)
             self.lookup = Lookup(self.attributes.names, self.lookup.absent | absent)
@@ -42,7 +44,8 @@ class Problem:
 
     def prepare_to_draw(self) -> None:
         """Samples and shuffles go by the rows as their codes sort them, so the codes must not hang on row order."""
-        self.attributes = replace(self.attributes, encoded=self.attributes.encoded.in_label_order(self.threads))
+        encoded = self.table._attributes.encoded.in_label_order
+        self.attributes = replace(self.attributes, encoded=encoded if self._only is None else encoded.take(self._only))
 
     def subsets(self, subsets: Iterable[Names]) -> list[list[int]]:
         if isinstance(subsets, str) or not isinstance(subsets, Iterable):

@@ -3,25 +3,30 @@
 use std::sync::Arc;
 
 use ndarray::ArrayView2;
-use numpy::{Element, IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, ToPyArray};
+use numpy::{Element, IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::exceptions::{PyIndexError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
-use super::call::Call;
-use crate::runtime::{Result, Runtime};
+use super::call::{Call, without_panic};
+use crate::runtime::{Grow, Listed, Result, Runtime, copied, with_room};
 use crate::table::{self, Codes, Column, Domain, Number};
 
 type Encoder<'a> = Box<dyn FnOnce(&Runtime) -> Result<Vec<Column>> + Send + 'a>;
 
 /// A borrowed array of any number type, with the values that stand for missing cells.
 trait Block {
-    fn cells(&self) -> usize;
+    /// A guess at the nanoseconds that encoding takes.
+    fn cost(&self) -> usize;
     fn encoder(&self) -> Encoder<'_>;
 }
 
 impl<T: Number + Element> Block for (PyReadonlyArray2<'_, T>, Vec<T>) {
-    fn cells(&self) -> usize {
-        self.0.as_array().len()
+    fn cost(&self) -> usize {
+        self.0.as_array().len().saturating_mul(if T::DOMAIN == Domain::Float {
+            6
+        } else {
+            size_of::<T>().min(4)
+        })
     }
 
     fn encoder(&self) -> Encoder<'_> {
@@ -41,6 +46,15 @@ fn borrow<'py>(array: &Bound<'py, PyAny>, missing: &Bound<'py, PyAny>) -> PyResu
     }
     try_types!(f64, i64, u8, i8, f32, i32, i16, u16, u32, u64);
     Err(PyTypeError::new_err("expected a 2-D array of integers or floats"))
+}
+
+/// As `collect`, but it raises MemoryError.
+pub fn try_listed<T>(items: impl ExactSizeIterator<Item = PyResult<T>>) -> PyResult<Vec<T>> {
+    let mut listed = without_panic(|| Ok(with_room(items.len())))?;
+    for item in items {
+        listed.push(item?);
+    }
+    Ok(listed)
 }
 
 pub fn codes_to_numpy<'py>(py: Python<'py>, codes: Codes) -> Bound<'py, PyAny> {
@@ -68,22 +82,25 @@ impl Columns {
         blocks: Vec<(Bound<'py, PyAny>, Bound<'py, PyAny>)>,
         threads: usize,
     ) -> PyResult<Self> {
-        let blocks: Vec<_> =
-            blocks.iter().map(|(array, missing)| borrow(array, missing)).collect::<PyResult<_>>()?;
-        let cells: usize = blocks.iter().map(|block| block.cells()).sum();
-        let encoders: Vec<_> = blocks.iter().map(|block| block.encoder()).collect();
-        let call = Call { threads, cost: cells * 10, progress: None };
-        let columns = call.run(py, |runtime| runtime.map(cells * 2, encoders, |encode| encode(runtime)))?;
-        Ok(Self(columns.into_iter().flatten().map(Arc::new).collect()))
+        let blocks = try_listed(blocks.iter().map(|(array, missing)| borrow(array, missing)))?;
+        let encoders = try_listed(blocks.iter().map(|block| Ok(block.encoder())))?;
+        let cost = blocks.iter().fold(0, |cost: usize, block| cost.saturating_add(block.cost()));
+        Call { threads, cost, progress: None }.run(py, |runtime| {
+            let mut columns = Vec::new();
+            for part in runtime.map(cost, encoders, |encode| encode(runtime))? {
+                columns.add_all(part.into_iter().map(Arc::new));
+            }
+            Ok(Self(columns))
+        })
     }
 
     #[staticmethod]
-    fn concat(parts: Vec<PyRef<'_, Self>>) -> Self {
-        Self(parts.iter().flat_map(|part| part.0.iter().cloned()).collect())
+    fn concat(parts: Vec<PyRef<'_, Self>>) -> PyResult<Self> {
+        without_panic(|| Ok(Self(parts.iter().flat_map(|part| part.0.iter().cloned()).listed())))
     }
 
     fn take(&self, positions: Vec<usize>) -> PyResult<Self> {
-        positions.into_iter().map(|position| self.get(position).cloned()).collect::<PyResult<_>>().map(Self)
+        try_listed(positions.into_iter().map(|position| self.get(position).cloned())).map(Self)
     }
 
     fn select_rows(&self, py: Python<'_>, rows: PyReadonlyArray1<'_, u32>, threads: usize) -> PyResult<Self> {
@@ -96,17 +113,20 @@ impl Columns {
 
     /// These codes, standing for the values of `levels` instead: how a pickled table comes back.
     fn with_levels(&self, levels: &Self) -> PyResult<Self> {
-        let columns = self.0.iter().zip(&levels.0).map(|(coded, values)| {
-            let (levels, domain) = (values.levels.clone(), values.domain);
-            let column =
-                Column { codes: coded.codes.clone(), levels, domain, has_missing: coded.has_missing };
-            (column.width() == coded.width()).then(|| Arc::new(column))
-        });
-        columns.collect::<Option<_>>().map(Self).ok_or_else(|| PyValueError::new_err("the table is damaged"))
+        let restore = |(coded, values): (&Arc<Column>, &Arc<Column>)| {
+            if coded.levels.len() != values.levels.len() {
+                return Err(PyValueError::new_err("the table is damaged"));
+            }
+            without_panic(|| {
+                let (codes, levels) = (coded.codes.clone(), copied(&values.levels));
+                Ok(Arc::new(Column { codes, levels, domain: values.domain, has_missing: coded.has_missing }))
+            })
+        };
+        try_listed(self.0.iter().zip(&levels.0).map(restore)).map(Self)
     }
 
     /// A row for each column: different values, missing cells, whether whole, least, greatest, and their gap.
-    fn summary<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray2<f64>> {
+    fn summary<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<f64>>> {
         let describe = |column: &Arc<Column>| {
             let (least, greatest, span) = match column.levels[..] {
                 [] => (0.0, 0.0, 0.0),
@@ -115,28 +135,24 @@ impl Columns {
                     (domain.value(least), domain.value(greatest), 2.0 * domain.half_gap(least, greatest))
                 }
             };
-            [
-                column.levels.len() as f64,
-                column.missing_cells() as f64,
-                f64::from(column.is_whole()),
-                least,
-                greatest,
-                span,
-            ]
+            let (distinct, missing) = (column.levels.len() as f64, column.missing_cells() as f64);
+            [distinct, missing, f64::from(column.is_whole()), least, greatest, span]
         };
-        ndarray::Array2::from(self.0.iter().map(describe).collect::<Vec<_>>()).into_pyarray(py)
+        let rows = Call::PLAIN.run(py, |_| Ok(self.0.iter().map(describe).listed()))?;
+        Ok(ndarray::Array2::from(rows).into_pyarray(py))
     }
 
     fn codes<'py>(&self, py: Python<'py>, position: usize) -> PyResult<Bound<'py, PyAny>> {
-        Ok(codes_to_numpy(py, self.get(position)?.codes.clone()))
+        let column = self.get(position)?;
+        Ok(codes_to_numpy(py, without_panic(|| Ok(column.codes.clone()))?))
     }
 
     fn levels<'py>(&self, py: Python<'py>, position: usize) -> PyResult<Bound<'py, PyAny>> {
         let column = self.get(position)?;
-        let bits: Vec<u64> = column.levels.iter().map(|&key| column.domain.bits(key)).collect();
+        let bits = without_panic(|| Ok(column.levels.iter().map(|&key| column.domain.bits(key)).listed()))?;
         Ok(match column.domain {
-            Domain::Signed => bytemuck::cast_slice::<u64, i64>(&bits).to_pyarray(py).into_any(),
-            Domain::Float => bytemuck::cast_slice::<u64, f64>(&bits).to_pyarray(py).into_any(),
+            Domain::Signed => bytemuck::cast_vec::<u64, i64>(bits).into_pyarray(py).into_any(),
+            Domain::Float => bytemuck::cast_vec::<u64, f64>(bits).into_pyarray(py).into_any(),
             Domain::Unsigned => bits.into_pyarray(py).into_any(),
         })
     }

@@ -4,21 +4,23 @@ use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
 use super::call::Call;
-use super::columns::codes_to_numpy;
-use crate::table::delimited::{self, Dialect, Layout, Numbers, SheetColumn};
+use super::columns::{codes_to_numpy, try_listed};
+use super::texts::strings;
+use crate::table::delimited::{self, Dialect, Layout, SheetColumn};
 
-type Cells<'py> = (Bound<'py, PyAny>, Vec<String>);
+type Cells<'py> = (Bound<'py, PyAny>, Vec<Py<PyAny>>);
 
-fn to_numpy(py: Python<'_>, column: SheetColumn) -> Cells<'_> {
-    match column {
-        SheetColumn::Labels { labels, codes } => (codes_to_numpy(py, codes), labels),
-        SheetColumn::Numbers(Numbers { values, are_integers: true, others }) => {
-            let integers =
-                values.into_iter().map(|value| if value.is_nan() { i64::MIN } else { value as i64 });
-            (integers.collect::<Vec<_>>().into_pyarray(py).into_any(), others)
+fn to_numpy(py: Python<'_>, column: SheetColumn) -> PyResult<Cells<'_>> {
+    let (numbers, others) = match column {
+        SheetColumn::Labels(codes, labels) => {
+            return Ok((codes_to_numpy(py, codes), strings(py, labels.labels())?));
         }
-        SheetColumn::Numbers(Numbers { values, others, .. }) => (values.into_pyarray(py).into_any(), others),
-    }
+        SheetColumn::I8(values, others) => (values.into_pyarray(py).into_any(), others),
+        SheetColumn::I32(values, others) => (values.into_pyarray(py).into_any(), others),
+        SheetColumn::I64(values, others) => (values.into_pyarray(py).into_any(), others),
+        SheetColumn::F64(values, others) => (values.into_pyarray(py).into_any(), others),
+    };
+    Ok((numbers, strings(py, others.iter().map(String::as_bytes))?))
 }
 
 /// Each column, and the line of each row. A column is unsigned codes and their labels, or else numbers
@@ -38,5 +40,6 @@ pub fn read_delimited<'py>(
     let layout = Layout { dialect, decimal, skip, as_labels };
     let call = Call { threads, cost: text.len() * 5, progress: None };
     let sheet = call.run(py, |runtime| delimited::read(text, &layout, runtime))?;
-    Ok((sheet.columns.into_iter().map(|column| to_numpy(py, column)).collect(), sheet.lines.into_pyarray(py)))
+    let columns = sheet.columns.into_iter().map(|column| to_numpy(py, column));
+    Ok((try_listed(columns)?, sheet.lines.into_pyarray(py)))
 }

@@ -14,6 +14,7 @@ mod rules;
 mod scene;
 mod settings;
 mod spread;
+mod texts;
 mod watch;
 
 use pyo3::prelude::*;
@@ -53,6 +54,8 @@ mod _core {
     use super::scene::Scene;
     #[pymodule_export]
     use super::spread::{Spread, distinct_rows, masses};
+    #[pymodule_export]
+    use super::texts::{label_characters, label_objects, label_texts};
     #[pymodule_export]
     use super::watch::Watch;
     use crate::granularity::{Implicator, Measure, TNorm};

@@ -2,8 +2,6 @@
 //!
 //! Unwinding spares every kernel a `Result`. The bindings catch it and raise `MemoryError`.
 
-use std::collections::TryReserveError;
-
 use bytemuck::Zeroable;
 
 /// What a failed allocation unwinds with.
@@ -16,7 +14,7 @@ fn give_up() -> ! {
 
 /// Takes the outcome of any collection's `try_reserve`.
 #[inline]
-pub fn granted(request: Result<(), TryReserveError>) {
+pub fn granted<E>(request: Result<(), E>) {
     request.unwrap_or_else(|_| give_up())
 }
 

@@ -6,20 +6,24 @@ use fearless_simd_macros::simd;
 use ndarray::{ArrayView2, Axis};
 
 use super::column::{Codes, Column};
-use super::number::Number;
-use crate::runtime::{Line, Result, Runtime, transpose};
+use super::number::{GAP_BYTE, Number};
+use crate::runtime::{Line, Result, Runtime, transpose, zeroed};
 
 /// The low bytes of a column, with its least and greatest value.
 pub struct LowBytes<T> {
     bytes: Vec<u8>,
     least: T,
     greatest: T,
+    has_nan: bool,
 }
 
 /// Whether the first cells of a column leave hope, which spares other columns the pass.
 pub fn may_fit<'a, T: Number + 'a>(cells: impl IntoIterator<Item = &'a T>) -> bool {
-    let (least, greatest) =
-        cells.into_iter().take(16).fold((T::GREATEST, T::LEAST), |(least, greatest), cell| {
+    let (least, greatest) = cells
+        .into_iter()
+        .filter(|cell| !cell.is_gap())
+        .take(16)
+        .fold((T::GREATEST, T::LEAST), |(least, greatest), cell| {
             (lesser(least, cell.whole()), greater(greatest, cell.whole()))
         });
     span(least, greatest).is_some()
@@ -44,12 +48,17 @@ fn greater<T: Number>(a: T, b: T) -> T {
 struct Extremes<T> {
     least: [T; 64],
     greatest: [T; 64],
+    has_nan: [bool; 64],
 }
 
 impl<T: Number> Extremes<T> {
     #[inline(always)]
     fn new() -> Self {
-        Self { least: [T::GREATEST; 64], greatest: [T::LEAST; 64] }
+        Self { least: [T::GREATEST; 64], greatest: [T::LEAST; 64], has_nan: [false; 64] }
+    }
+
+    fn lane(&self, lane: usize) -> (T, T, bool) {
+        (self.least[lane], self.greatest[lane], self.has_nan[lane])
     }
 
     #[inline(always)]
@@ -58,29 +67,31 @@ impl<T: Number> Extremes<T> {
             let whole = cells[lane].whole();
             self.least[lane] = lesser(self.least[lane], whole);
             self.greatest[lane] = greater(self.greatest[lane], whole);
+            self.has_nan[lane] |= cells[lane].is_gap();
             bytes[lane] = cells[lane].low_byte();
         }
     }
 }
 
 impl<T: Number> LowBytes<T> {
-    fn new(bytes: Vec<u8>, extremes: impl Iterator<Item = (T, T)>) -> Self {
-        let (least, greatest) =
-            extremes.fold((T::GREATEST, T::LEAST), |all, one| (lesser(all.0, one.0), greater(all.1, one.1)));
-        Self { bytes, least, greatest }
+    fn new(bytes: Vec<u8>, extremes: impl Iterator<Item = (T, T, bool)>) -> Self {
+        let (least, greatest, has_nan) = extremes.fold((T::GREATEST, T::LEAST, false), |all, one| {
+            (lesser(all.0, one.0), greater(all.1, one.1), all.2 | one.2)
+        });
+        Self { bytes, least, greatest, has_nan }
     }
 
     /// From a column that lies together in memory.
     pub fn of_column(cells: &[T], runtime: &Runtime) -> Self {
-        let mut bytes = vec![0; cells.len()];
+        let mut bytes = zeroed(cells.len());
         let extremes = dispatch!(runtime.level, simd => narrow_column(simd, cells, &mut bytes));
-        Self::new(bytes, extremes.least.into_iter().zip(extremes.greatest))
+        Self::new(bytes, (0..64).map(|lane| extremes.lane(lane)))
     }
 
     /// From up to 64 columns whose rows lie together in memory.
     pub fn of_rows(cells: ArrayView2<T>, runtime: &Runtime) -> Result<Vec<Self>> {
         let band = runtime.grain(128) * 64;
-        let mut columns: Vec<Vec<u8>> = (0..cells.ncols()).map(|_| vec![0; cells.nrows()]).collect();
+        let mut columns: Vec<Vec<u8>> = (0..cells.ncols()).map(|_| zeroed(cells.nrows())).collect();
         let mut pieces: Vec<_> = columns.iter_mut().map(|bytes| bytes.chunks_mut(band)).collect();
         let bands = cells
             .axis_chunks_iter(Axis(0), band)
@@ -92,35 +103,51 @@ impl<T: Number> LowBytes<T> {
                 _ => narrow_rows::<_, T, 64>(simd, rows, &mut bytes),
             }))
         })?;
-        let of_lane = |lane: usize| extremes.iter().map(move |band| (band.least[lane], band.greatest[lane]));
+        let of_lane = |lane: usize| extremes.iter().map(move |band| band.lane(lane));
         Ok(columns.into_iter().enumerate().map(|(lane, bytes)| Self::new(bytes, of_lane(lane))).collect())
     }
 
-    /// The column, if its bytes do tell its values apart.
-    pub fn into_column(self) -> Option<Column> {
-        let Self { mut bytes, least, greatest } = self;
+    /// The column, if its bytes do tell its values apart. The keys in `missing` are missing.
+    pub fn into_column(self, missing: &[u64]) -> Option<Column> {
+        let Self { mut bytes, least, greatest, has_nan } = self;
         let (span, first) = (span(least, greatest)?, least.low_byte());
+        if has_nan && GAP_BYTE.wrapping_sub(first) <= span {
+            return None;
+        }
         let mut seen = [false; 256];
         let occurs = |seen: &[bool; 256], step: u8| seen[usize::from(first.wrapping_add(step))];
-        for chunk in bytes.chunks(256) {
+        let (mut rest, mut ahead) = (&bytes[..], 16);
+        while !rest.is_empty() && !(0..=span).all(|step| occurs(&seen, step)) {
+            let chunk;
+            (chunk, rest) = rest.split_at(ahead.min(rest.len()));
             chunk.iter().for_each(|&byte| seen[usize::from(byte)] = true);
-            if (0..=span).all(|step| occurs(&seen, step)) {
-                break;
+            ahead = (2 * ahead).min(4096);
+        }
+        let (mut levels, mut steps, mut has_missing) = (Vec::new(), [0; 256], has_nan);
+        for step in (0..=span).filter(|&step| occurs(&seen, step)) {
+            let key = least.plus(step).key();
+            has_missing |= missing.contains(&key);
+            if !missing.contains(&key) {
+                steps[levels.len()] = step;
+                levels.push(key);
             }
         }
-        let steps: Vec<u8> = (0..=span).filter(|&step| occurs(&seen, step)).collect();
-        if steps.len() <= usize::from(span) {
-            let mut codes = [0; 256];
+        // With 256 levels no cell is missing, and the last code is as good as any.
+        let (steps, missing_code) = (&steps[..levels.len()], levels.len().min(255) as u8);
+        if steps.windows(2).all(|pair| pair[0] + 1 == pair[1]) {
+            let start = first.wrapping_add(steps.first().copied().unwrap_or(0));
+            if start != 0 || has_missing {
+                bytes.iter_mut().for_each(|byte| *byte = byte.wrapping_sub(start).min(missing_code));
+            }
+        } else {
+            let mut codes = [missing_code; 256];
             steps
                 .iter()
                 .zip(0..=255)
                 .for_each(|(&step, code)| codes[usize::from(first.wrapping_add(step))] = code);
             bytes.iter_mut().for_each(|byte| *byte = codes[usize::from(*byte)]);
-        } else if first != 0 {
-            bytes.iter_mut().for_each(|byte| *byte = byte.wrapping_sub(first));
         }
-        let levels = steps.iter().map(|&step| least.plus(step).key()).collect();
-        Some(Column { codes: Codes::U8(bytes), levels, domain: T::DOMAIN, has_missing: false })
+        Some(Column { codes: Codes::U8(bytes), levels, domain: T::DOMAIN, has_missing })
     }
 }
 

@@ -1,93 +1,64 @@
 //! From arrays of numbers to columns.
 
-use foldhash::{HashMap, HashMapExt};
 use ndarray::{ArrayView1, ArrayView2, Axis};
 
 use super::bytes::{LowBytes, may_fit};
-use super::column::{Codes, Column};
-use super::number::{Domain, NAN_KEY, Number};
-use crate::runtime::{Result, Runtime};
+use super::column::Column;
+use super::hashing::by_hashing;
+use super::number::Number;
+use super::sorting::by_sorting;
+use crate::runtime::{Grow, Listed, Result, Runtime, with_room};
+
+/// Shorter columns are sorted sooner than a hash table is set up.
+const WORTH_HASHING: usize = 1024;
 
 /// Encodes each column of `cells`, which may have any layout. NaN and the values in `missing` are missing.
 pub fn encode<T: Number>(cells: ArrayView2<T>, missing: &[T], runtime: &Runtime) -> Result<Vec<Column>> {
-    let missing: Vec<u64> = missing.iter().map(|value| value.key()).collect();
-    let groups = runtime.map(cells.len(), cells.axis_chunks_iter(Axis(1), 64), |group| {
-        let by_rows = group.ncols() > 1 && group.stride_of(Axis(1)) == 1;
-        let mut narrowed = Vec::new();
-        if by_rows && group.columns().into_iter().any(may_fit) {
-            narrowed = LowBytes::of_rows(group, runtime)?;
-        }
-        let mut narrowed = narrowed.into_iter();
-        let columns = group.axis_iter(Axis(1)).map(|cells| (cells, narrowed.next()));
-        runtime.map(group.len() * 4, columns, |(cells, narrowed)| {
-            let narrowed = narrowed.or_else(|| may_fit(cells).then(|| low_bytes(cells, runtime)));
-            let column =
-                narrowed.and_then(LowBytes::into_column).unwrap_or_else(|| from_keys(cells, runtime));
-            Ok(column.blank(&missing))
-        })
+    let missing = missing.iter().map(|value| value.key()).listed();
+    let groups = cells.axis_chunks_iter(Axis(1), 64);
+    let groups = runtime.map(cells.len(), groups, |group| encode_group(group, &missing, runtime))?;
+    let mut columns = with_room(cells.ncols());
+    groups.into_iter().for_each(|group| columns.add_all(group));
+    Ok(columns)
+}
+
+/// Tries three ways in turn, the quickest first.
+fn encode_group<T: Number>(group: ArrayView2<T>, missing: &[u64], runtime: &Runtime) -> Result<Vec<Column>> {
+    let by_rows = group.ncols() > 1 && group.stride_of(Axis(1)) == 1;
+    let mut narrowed = Vec::new();
+    if by_rows && group.columns().into_iter().any(may_fit) {
+        narrowed = LowBytes::of_rows(group, runtime)?;
+    }
+    let mut narrowed = narrowed.into_iter();
+    let columns = group.axis_iter(Axis(1)).map(|cells| (cells, narrowed.next()));
+    let mut encoded = runtime.map(group.len(), columns, |(cells, narrowed)| {
+        let narrowed = narrowed.or_else(|| may_fit(cells).then(|| low_bytes(cells, runtime)));
+        Ok(narrowed.and_then(|bytes| bytes.into_column(missing)))
     })?;
-    Ok(groups.into_iter().flatten().collect())
+
+    if group.nrows() >= runtime.grain(WORTH_HASHING) {
+        let open = (0..encoded.len()).filter(|&position| encoded[position].is_none()).listed();
+        let lots = open.chunks(if by_rows { 8 } else { 1 });
+        let hashed = runtime.map(2 * open.len() * group.nrows(), lots, |lot| {
+            let columns = by_hashing(&lot.iter().map(|&position| group.column(position)).listed(), runtime)?;
+            Ok(columns.into_iter().map(|column| Some(column?.blank(missing))).listed())
+        })?;
+        open.iter()
+            .zip(hashed.into_iter().flatten())
+            .for_each(|(&position, column)| encoded[position] = column);
+    }
+
+    let cost = 8 * group.nrows() * encoded.iter().filter(|column| column.is_none()).count();
+    runtime.map(cost, encoded.into_iter().zip(group.axis_iter(Axis(1))), |(column, cells)| {
+        column.map_or_else(|| Ok(by_sorting(cells, runtime)?.blank(missing)), Ok)
+    })
 }
 
 fn low_bytes<T: Number>(cells: ArrayView1<T>, runtime: &Runtime) -> LowBytes<T> {
-    let together = cells.as_standard_layout();
-    LowBytes::of_column(together.as_slice().expect("a standard layout is contiguous"), runtime)
-}
-
-fn from_keys<T: Number>(cells: ArrayView1<T>, runtime: &Runtime) -> Column {
-    let mut keys = Vec::with_capacity(cells.len());
-    cells.iter().for_each(|cell| keys.push(cell.key()));
-    let few = (keys.len() / runtime.grain(32)).min(1 << 16);
-    let (codes, mut levels) = by_hashing(&keys, few).unwrap_or_else(|| by_sorting(&keys));
-    let has_missing = T::DOMAIN == Domain::Float && levels.pop_if(|key| *key == NAN_KEY).is_some();
-    levels.shrink_to_fit();
-    Column { codes, levels, domain: T::DOMAIN, has_missing }
-}
-
-/// Quick while the different keys are `few`; gives up once they are not.
-fn by_hashing(keys: &[u64], few: usize) -> Option<(Codes, Vec<u64>)> {
-    let mut arrival_of = HashMap::with_capacity(few.min(1024));
-    let mut arrivals = Vec::with_capacity(keys.len());
-    for &key in keys {
-        let next = arrival_of.len();
-        if next >= few {
-            return None;
-        }
-        arrivals.push(*arrival_of.entry(key).or_insert(next as u16));
+    match cells.as_slice() {
+        Some(together) => LowBytes::of_column(together, runtime),
+        None => LowBytes::of_column(&(0..cells.len()).map(|row| cells[row]).listed(), runtime),
     }
-    let mut levels: Vec<u64> = arrival_of.keys().copied().collect();
-    levels.sort_unstable();
-    let mut code_of = vec![0; levels.len()];
-    (0..).zip(&levels).for_each(|(code, key)| code_of[usize::from(arrival_of[key])] = code);
-    Some((
-        Codes::collect(levels.len(), arrivals.iter().map(|&arrival| code_of[usize::from(arrival)])),
-        levels,
-    ))
-}
-
-fn by_sorting(keys: &[u64]) -> (Codes, Vec<u64>) {
-    // Plain words sort twice as fast as pairs, so the row number replaces the lowest bits of its key.
-    let row_mask = keys.len().next_power_of_two() as u64 - 1;
-    let least = keys.iter().copied().min().unwrap_or(0);
-    let spare = keys.iter().fold(1, |bits, key| bits | (key - least)).leading_zeros();
-    let mut packed: Vec<u64> =
-        (0..).zip(keys).map(|(row, key)| (key - least) << spare & !row_mask | row).collect();
-    packed.sort_unstable();
-
-    let key_of = |word: &u64| keys[(word & row_mask) as usize];
-    let (mut codes, mut levels) = (vec![0; keys.len()], Vec::with_capacity(keys.len()));
-    for alike in packed.chunk_by_mut(|a, b| a ^ b <= row_mask) {
-        if alike.len() > 1 {
-            alike.sort_unstable_by_key(key_of);
-        }
-        for word in &*alike {
-            if levels.last() != Some(&key_of(word)) {
-                levels.push(key_of(word));
-            }
-            codes[(word & row_mask) as usize] = levels.len() as u32 - 1;
-        }
-    }
-    (Codes::collect(levels.len(), codes.into_iter()), levels)
 }
 
 #[cfg(test)]
@@ -96,6 +67,8 @@ mod tests {
 
     use super::*;
     use crate::runtime::vector_levels;
+    use crate::table::Codes;
+    use crate::table::number::NAN_KEY;
 
     fn assert_round_trip<T: Number>(draw: impl Fn(&mut fastrand::Rng, usize) -> T) {
         let mut rng = fastrand::Rng::with_seed(1);
@@ -108,10 +81,13 @@ mod tests {
                 let encoded = encode(cells.view(), &[], &Runtime::new(level, true)).unwrap();
                 for (column, cells) in encoded.iter().zip(cells.columns()) {
                     let mut keys: Vec<u64> = cells.iter().map(|cell| cell.key()).collect();
-                    let decoded = (0..rows as u32).map(|row| column.levels[column.code(row) as usize]);
+                    let level = |row| column.levels.get(column.code(row) as usize).copied();
+                    let decoded = (0..rows as u32).map(|row| level(row).unwrap_or(NAN_KEY));
                     assert!(decoded.eq(keys.iter().copied()));
                     keys.sort_unstable();
                     keys.dedup();
+                    let is_nan = |key: &mut u64| column.has_missing && *key == NAN_KEY;
+                    assert_eq!(keys.pop_if(is_nan).is_some(), column.has_missing);
                     assert_eq!(column.levels, keys);
                 }
             }
@@ -129,6 +105,15 @@ mod tests {
             |rng, _| if rng.bool() { -1e300 } else { 1.0 + f64::from(rng.u8(..)) * f64::EPSILON },
         );
         assert_round_trip(|rng, j| f32::from(rng.i8(..)) + (j * 70_000) as f32);
+        assert_round_trip(|rng, j| {
+            if rng.u8(..9) == 0 { f64::NAN } else { (rng.usize(..=j * 2) * (1 + j % 2)) as f64 }
+        });
+        assert_round_trip(|rng, _| f64::from_bits(rng.u64(..)));
+        assert_round_trip(|rng, _| f64::from_bits(rng.u64(..900)));
+        assert_round_trip(|rng, j| {
+            [f64::MAX, f64::MIN, f64::INFINITY, f64::NAN, rng.f64()][rng.usize(j % 5..5)]
+        });
+        assert_round_trip(|rng, _| rng.i64(..) >> rng.u8(..64));
     }
 
     #[test]

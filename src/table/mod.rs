@@ -4,8 +4,12 @@ mod bytes;
 mod column;
 pub mod delimited;
 mod encode;
+mod hashing;
 mod number;
 mod shuffle;
+mod slots;
+mod sorting;
+pub mod text;
 mod weights;
 
 use std::sync::Arc;
@@ -17,7 +21,7 @@ pub use number::{Domain, Number};
 pub use shuffle::shuffle;
 pub use weights::{MassScale, Weights};
 
-use crate::runtime::{Error, Result};
+use crate::runtime::{Error, Listed, Result, copied, filled, zeroed};
 
 /// Row numbers fit 32 bits, and the sums of `relation::Tally` stay exact, up to here.
 pub const MAX_ROWS: usize = 250_000_000;
@@ -40,20 +44,20 @@ impl Decision {
     pub fn new(classes: &Column, weights: Option<&[f64]>) -> Result<Self> {
         let class_count = classes.width();
         let classes: Vec<u32> =
-            with_codes!(classes, codes => codes.iter().map(|&code| u32::from(code)).collect());
+            with_codes!(classes, codes => codes.iter().map(|&code| u32::from(code)).listed());
         Self::of_classes(classes, class_count, weights)
     }
 
     /// The decision of some `rows`, and the number that each of its classes had here.
     pub fn select(&self, rows: &[u32]) -> Result<(Self, Vec<u32>)> {
-        let mut classes: Vec<u32> = rows.iter().map(|&row| self.classes[row as usize]).collect();
-        let mut kept = classes.clone();
+        let mut classes: Vec<u32> = rows.iter().map(|&row| self.classes[row as usize]).listed();
+        let mut kept = copied(&classes);
         kept.sort_unstable();
         kept.dedup();
         classes.iter_mut().for_each(|class| *class = kept.partition_point(|old| old < class) as u32);
         let weight = |&row: &u32| self.weights.of_mass(self.weights.mass(row) as f64);
         let weights: Option<Vec<f64>> =
-            self.weights.common_mass().is_none().then(|| rows.iter().map(weight).collect());
+            self.weights.common_mass().is_none().then(|| rows.iter().map(weight).listed());
         Ok((Self::of_classes(classes, kept.len(), weights.as_deref())?, kept))
     }
 
@@ -72,17 +76,17 @@ impl Decision {
     }
 
     fn weighed(classes: Vec<u32>, class_count: usize, weights: Weights) -> Self {
-        let mut class_masses = vec![0; class_count];
+        let mut class_masses = zeroed(class_count);
         (0..).zip(&classes).for_each(|(row, &class)| class_masses[class as usize] += weights.mass(row));
         Self { classes, class_count, class_masses, weights }
     }
 
     /// All rows, sorted by class.
     pub fn members(&self) -> Vec<Member> {
-        let mut next = vec![0; self.class_count];
+        let mut next = zeroed(self.class_count);
         self.classes.iter().for_each(|&class| next[class as usize] += 1);
         counts_to_starts(&mut next);
-        let mut members = vec![Member::default(); self.classes.len()];
+        let mut members = filled(Member::default(), self.classes.len());
         for (row, &class) in (0..).zip(&self.classes) {
             members[next[class as usize] as usize] = Member { row, class };
             next[class as usize] += 1;

@@ -48,15 +48,18 @@ pub trait Number: Copy + Default + PartialOrd + Send + Sync {
 
     /// NaN gets [`NAN_KEY`], and the two zeros share a key.
     fn key(self) -> u64;
-    /// The number if it is whole, else infinity, so that a running maximum finds out.
+    fn is_gap(self) -> bool;
+    /// The number if it is whole or NaN, else infinity, so that a running maximum finds out.
     fn whole(self) -> Self;
-    /// A whole number modulo 256.
+    /// A whole number modulo 256, and [`GAP_BYTE`] for NaN.
     fn low_byte(self) -> u8;
     /// The whole number `steps` above this one, which must exist.
     fn plus(self, steps: u8) -> Self;
 }
 
 pub const NAN_KEY: u64 = u64::MAX;
+/// As far from small numbers as can be.
+pub const GAP_BYTE: u8 = 0x80;
 
 macro_rules! integers {
     ($domain:ident, $flip:expr, $($type:ty),*) => {$(
@@ -68,6 +71,10 @@ macro_rules! integers {
             #[inline(always)]
             fn key(self) -> u64 {
                 self as u64 ^ $flip
+            }
+            #[inline(always)]
+            fn is_gap(self) -> bool {
+                false
             }
             #[inline(always)]
             fn whole(self) -> Self {
@@ -100,15 +107,20 @@ macro_rules! floats {
                 let key = if bits & SIGN == 0 { bits | SIGN } else { !bits };
                 if self.is_nan() { NAN_KEY } else { key }
             }
+            #[inline(always)]
+            fn is_gap(self) -> bool {
+                self.is_nan()
+            }
             // Adding 1.5 / EPSILON rounds to a whole number and leaves it in the low bits.
             #[inline(always)]
             fn whole(self) -> Self {
                 let rounded = self + 1.5 / Self::EPSILON - 1.5 / Self::EPSILON;
-                if (rounded == self) & (self.abs() < 0.5 / Self::EPSILON) { self } else { Self::INFINITY }
+                if ((rounded - self).abs() > 0.0) | (self.abs() >= 0.5 / Self::EPSILON) { Self::INFINITY } else { self }
             }
             #[inline(always)]
             fn low_byte(self) -> u8 {
-                (self + 1.5 / Self::EPSILON).to_bits() as u8
+                let number = if self.is_nan() { Self::from(GAP_BYTE) } else { self };
+                (number + 1.5 / Self::EPSILON).to_bits() as u8
             }
             fn plus(self, steps: u8) -> Self {
                 self + Self::from(steps)

@@ -1,6 +1,6 @@
 //! Row weights as whole *masses*, so that counts are exact and the same in any order of adding.
 
-use crate::runtime::{Error, Result};
+use crate::runtime::{Error, Listed, Result, filled};
 
 pub struct Weights {
     /// Each row's mass, unless they are all 1.
@@ -44,7 +44,7 @@ impl Weights {
         }
         let heaviest = weights.iter().copied().fold(0.0, f64::max);
         let scale = MassScale::new(heaviest, |shrunk| weights.iter().copied().map(shrunk).sum());
-        let masses = weights.iter().map(|&weight| scale.mass(weight)).collect();
+        let masses = weights.iter().map(|&weight| scale.mass(weight)).listed();
         let whole = weights.iter().all(|weight| weight.fract() == 0.0);
         Ok(Self {
             sample_size: if whole { weights.iter().sum::<f64>().min(f64::MAX) } else { rows as f64 },
@@ -54,7 +54,7 @@ impl Weights {
     }
 
     pub(super) fn of_masses(masses: Option<Vec<i64>>, classes: &[u32], class_count: usize) -> Self {
-        let mut class_mass = vec![None; class_count];
+        let mut class_mass = filled(None, if masses.is_some() { class_count } else { 0 });
         let even_within_classes = classes
             .iter()
             .zip(masses.iter().flatten())

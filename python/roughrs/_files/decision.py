@@ -76,4 +76,4 @@ def _alternatives(source: FileSource, free: list[Hashable], decision: Hashable) 
 def _distinct(cells: Cells) -> int:
     if isinstance(cells, Labels):
         return len({str(label).strip() for label in cells.labels} - BLANK)
-    return len(np.unique(cells.cells))
+    return len(np.setdiff1d(cells.cells[cells.cells == cells.cells], cells.missing))

@@ -12,7 +12,7 @@ from roughrs import _options
 from roughrs._files.rows import Dialect, Parsed, Rows
 from roughrs._files.source import FileSource, ReadOptions
 from roughrs._table.cells import Array, Cells, Labels, Numbers, objects, with_gaps
-from roughrs._table.sources import MAX_SPARSE_CELLS
+from roughrs._table.limits import MAX_SPARSE_CELLS
 from roughrs._table.spelling import BLANK, NO_NUMBER, plain_number
 from roughrs._words import counted, listed, quoted
 

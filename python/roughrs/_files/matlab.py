@@ -11,7 +11,7 @@ from roughrs._extras import require
 from roughrs._files import matlab_check
 from roughrs._files.source import FileSource, ReadOptions, damaged
 from roughrs._table.cells import Array, Labels, objects, of_numpy
-from roughrs._table.sources import MAX_SPARSE_CELLS
+from roughrs._table.limits import MAX_SPARSE_CELLS, TooLarge, check_shape
 from roughrs._words import listed, quoted
 
 _FEATURE = "Reading MATLAB files"
@@ -88,7 +88,10 @@ def _dense(matrix: Any) -> Any:
     if (np.diff(matrix.tocsc().indptr) < 0).any():
         raise ValueError("the columns of a sparse matrix are out of order")
     if matrix.shape[0] * matrix.shape[1] > MAX_SPARSE_CELLS // 8:
-        raise ValueError(f"with its zeros, a sparse matrix in it has over {MAX_SPARSE_CELLS // 8:,} cells, the limit")
+        raise TooLarge(
+            f"with its zeros, a sparse matrix in the file has over {MAX_SPARSE_CELLS // 8:,} cells, the limit; "
+            "load it with SciPy, and pass it to Table"
+        )
     return matrix.toarray()
 
 
@@ -100,6 +103,7 @@ def _load_hdf5(content: bytes) -> Iterator[tuple[str, Array]]:
         kind = item.attrs.get("MATLAB_class", b"")
         if item.external or item.is_virtual or "MATLAB_empty" in item.attrs or "MATLAB_object_decode" in item.attrs:
             return np.empty(0)
+        check_shape(max(item.shape, default=1), item.size // max([1, *item.shape]))
         array = item[()].T
         if kind == b"char":
             return np.array([row.astype("<u2").tobytes().decode("utf-16-le") for row in array])

@@ -5,7 +5,8 @@ import io
 import zipfile
 import zlib
 
-MAX_UNPACKED_BYTES = 4_000_000_000
+from roughrs._table.limits import MAX_UNPACKED_BYTES, TooLarge
+
 _PIECE_BYTES = 1 << 24
 
 
@@ -26,10 +27,6 @@ def inflate(content: memoryview) -> bytes:
 def check_zip(content: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         _refuse_past_limit(sum(member.file_size for member in archive.infolist()))
-
-
-class TooLarge(ValueError):
-    """Unlike other errors of reading, it is no sign of damage."""
 
 
 def _refuse_past_limit(size: int) -> None:

@@ -18,6 +18,7 @@ from roughrs._files.variants import merge_variants
 from roughrs._options import Lookup, Names
 from roughrs._table import UNSET, Table
 from roughrs._table.labels import MissingValues
+from roughrs._table.limits import MAX_FILE_BYTES, TooLarge
 from roughrs._words import listed, quoted
 
 File = str | os.PathLike[str] | IO[bytes] | IO[str]
@@ -137,6 +138,11 @@ def _content(file: File) -> bytes | str:
         path = Path(os.path.expanduser(file))
         if path.is_dir():
             raise IsADirectoryError(f"{quoted(str(path))} is a folder; name a file in it")
+        if (size := path.stat().st_size) > MAX_FILE_BYTES:
+            raise TooLarge(
+                f"the file has {size:,} bytes, and the limit is {MAX_FILE_BYTES:,}; take a sample, "
+                "or spread it over machines with `roughrs.dask`"
+            )
         return path.read_bytes()
     if not hasattr(file, "read"):
         raise TypeError(

@@ -12,7 +12,6 @@ from roughrs._words import quoted
 
 BLANKS = " "
 """As a delimiter, any run of spaces and tabs."""
-_NO_INTEGER = np.iinfo(np.int64).min
 
 
 class Dialect(NamedTuple):
@@ -26,7 +25,10 @@ class Dialect(NamedTuple):
 
 
 class Parsed(NamedTuple):
-    """A column: codes and their labels, or else numbers and up to 64 of the cells that are none."""
+    """A column: codes and their labels, or else numbers and up to 64 of the cells that are none.
+
+    Those stand among the numbers as NaN, or as the least integer of their type.
+    """
 
     array: Array
     texts: list[str]
@@ -38,7 +40,8 @@ class Parsed(NamedTuple):
     def cells(self) -> Cells:
         if self.are_codes:
             return Labels(self.array, objects(self.texts))
-        return Numbers(self.array[:, None], (_NO_INTEGER,) if self.texts and self.array.dtype.kind == "i" else ())
+        has_gaps = self.texts and self.array.dtype.kind == "i"
+        return Numbers(self.array[:, None], (-(1 << 8 * self.array.itemsize - 1),) if has_gaps else ())
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,14 @@ from abc import abstractmethod
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from roughrs import _options
-from roughrs._files.packed import TooLarge
-from roughrs._table.cells import BOOLEAN, Array, Cells, Labels, Numbers
-from roughrs._table.sources import Source, unique_names
+from roughrs._table.cells import BOOLEAN, Array, Cells, Labels, Numbers, looked_up
+from roughrs._table.limits import TooLarge
+from roughrs._table.sources import WORTH_COPYING, Source, unique_names
 from roughrs._words import printable, quoted
 
 _TRUTH_CODES = {"false": 0, "true": 1, "": 2, "?": 2}
@@ -58,7 +59,7 @@ def damaged(what: str) -> Iterator[None]:
     """Around a library's reader, which may fail on a damaged file with any error, a Rust panic too."""
     try:
         yield
-    except (KeyboardInterrupt, SystemExit, ImportError, TooLarge):
+    except (KeyboardInterrupt, SystemExit, ImportError, MemoryError, TooLarge):
         raise
     except BaseException as error:
         cause = printable(error)[:200] or type(error).__name__
@@ -97,6 +98,20 @@ class FileSource(Source):
         cells = self.columns[position]
         return _as_booleans(cells) or cells if isinstance(cells, Labels) else cells
 
+    def _stacking_type(self, position: int) -> Hashable:
+        cells = self.columns[position]
+        if isinstance(cells, Numbers):
+            return (cells.cells.dtype, cells.missing) if cells.form is None and self.rows <= WORTH_COPYING else None
+        labels = cells.labels.tolist()
+        return (cells.codes.dtype, cells.is_category, *labels) if set(map(type, labels)) == {str} else None
+
+    def _stacked(self, positions: list[int]) -> Cells:
+        columns: list[Any] = [self.columns[position] for position in positions]
+        if isinstance(first := columns[0], Numbers):
+            return Numbers(np.concatenate([column.cells for column in columns]), first.missing)
+        stacked: Labels = first.with_codes(np.concatenate([column.codes for column in columns]))
+        return _as_booleans(stacked) or stacked
+
 
 def _as_booleans(column: Labels) -> Numbers | None:
     codes = []
@@ -105,4 +120,4 @@ def _as_booleans(column: Labels) -> Numbers | None:
             return None
         codes.append(code)
     missing = _TRUTH_CODES[""]
-    return Numbers(np.array([*codes, missing], dtype=np.uint8)[column.codes][:, None], (missing,), BOOLEAN)
+    return Numbers(looked_up(np.array([*codes, missing], dtype=np.uint8), column.codes)[:, None], (missing,), BOOLEAN)

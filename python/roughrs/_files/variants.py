@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -41,7 +40,7 @@ def merge_variants(source: FileSource, exact: Collection[int], ignored: Collecti
                     labels[other] = labels[first]
             if len(alike) > 1 and _folded(spellings[0]) not in NO_NUMBER:
                 kept.append(" and ".join(quoted(labels[same[0]]) for same in alike.values()))
-        source.columns[position] = replace(column, labels=objects(labels))
+        source.columns[position] = Labels(column.codes, objects(labels), column.is_category)
         for found, examples in ((merged, joined), (apart, kept)):
             if examples:
                 found.append(f"{_some(sorted(examples), 3, ', ')} in {listed([source.names[position]])}")

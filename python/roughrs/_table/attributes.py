@@ -19,11 +19,13 @@ from roughrs._table.kinds import (
     is_named_like_an_id,
     kinds_of_numbers,
 )
-from roughrs._table.labels import Interpreter, are_words
+from roughrs._table.labels import Interpreter, are_words, is_word
 from roughrs._table.sources import Source
 from roughrs._words import listed, quoted
 
 IS_IDENTIFIER = "was left out as an identifier; name it in `categorical` or `numeric` to keep it"
+_FEW_SHARED_LABELS = 32
+"""For each column. Of more, a sample from each column is the quicker look."""
 
 
 @dataclass(frozen=True)
@@ -69,9 +71,11 @@ class AttributeReader:
         self.notes.extend(self.interpreter.notes())
         _refuse_infinities(names, summary)
 
-        kinds, numbers = kinds_of_numbers(summary, rows), np.ones(len(names), dtype=bool)
-        for i, form in encoded.forms.items():
-            kinds[i], numbers[i] = NOMINAL if form.time is None else CONTINUOUS, False
+        kinds, numbers = kinds_of_numbers(summary, rows), np.full(len(names), True)
+        if encoded.forms:
+            formed = np.fromiter(encoded.forms, np.intp, len(encoded.forms))
+            kinds[formed] = [NOMINAL if form.time is None else CONTINUOUS for form in encoded.forms.values()]
+            numbers[formed] = False
         # Each library has its own type for a column with nothing in it.
         kinds[summary.distinct == 0] = NOMINAL
         declared = {bisect_left(positions, position) for position in self.categorical | self.numeric}
@@ -91,8 +95,10 @@ class AttributeReader:
                 names, summary, rows, source.rows, kinds == NOMINAL, numbers, not source.is_named
             )
             reasons = {i: reason for i, reason in reasons.items() if i not in declared}
-        may_be_codes = np.flatnonzero(numbers & summary.whole & (kinds == CONTINUOUS)).tolist()
-        codes = [names[i] for i in may_be_codes if is_named_like_a_code(names[i]) and i not in {*reasons, *declared}]
+        may_be_codes = (numbers & summary.whole & (kinds == CONTINUOUS)).nonzero()[0].tolist()
+        codes = [
+            names[i] for i in may_be_codes if is_named_like_a_code(names[i]) and i not in reasons and i not in declared
+        ]
         self._take_notes({names[i]: reason for i, reason in reasons.items()}, codes)
         if reasons:
             attributes = attributes.take([i for i in range(len(names)) if i not in reasons])
@@ -102,20 +108,31 @@ class AttributeReader:
         for run, cells in self.source.blocks(positions):
             if isinstance(cells, Numbers) or len(run) == 1:
                 yield run, self._numbers(run[0], cells)
-            elif self.numeric.isdisjoint(run) and are_words(cells.labels):
-                yield run, self.interpreter.as_names(self._in_rows(cells))
             else:
-                yield from (((i,), self._numbers(i, self.source.column(i))) for i in run)
+                yield from self._of_shared_labels(run, cells)
+
+    def _of_shared_labels(self, run: Sequence[int], cells: Labels) -> Iterator[tuple[Sequence[int], Numbers]]:
+        """Columns that can only hold names stay together. Each of the others needs a look of its own."""
+        is_apart = np.isin(run, list(self.numeric)) if self.numeric else np.zeros(len(run), dtype=bool)
+        if not cells.is_category and len(cells.labels) > _FEW_SHARED_LABELS * len(run):
+            is_apart[:] = True
+        elif not (cells.is_category or are_words(cells.labels)):
+            is_value = np.array([*(not is_word(label) for label in cells.labels.tolist()), False])
+            is_apart |= is_value[cells.codes].any(axis=0)
+        apart = list(compress(run, is_apart.tolist()))
+        if len(apart) < len(run):
+            together = cells.with_codes(cells.codes[:, ~is_apart]) if apart else cells
+            yield list(compress(run, (~is_apart).tolist())), self.interpreter.as_names(self._in_rows(together))
+        yield from (((i,), self._numbers(i, self.source.column(i))) for i in apart)
 
     def _in_rows(self, column: Labels) -> Labels:
-        return column if self.rows is None else replace(column, codes=column.codes[self.rows])
+        return column if self.rows is None else column.with_codes(column.codes[self.rows])
 
     def _numbers(self, position: int, cells: Cells) -> Numbers:
         interpreter = self.interpreter
         if isinstance(cells, Numbers):
-            return interpreter.missing.mark(
-                cells if self.rows is None else replace(cells, cells=cells.cells[self.rows])
-            )
+            chosen = cells if self.rows is None else replace(cells, cells=cells.cells[self.rows])
+            return interpreter.missing.mark(chosen)
         column = self._in_rows(cells)
         name, insist = self.source.names[position], position in self.numeric
         values = None
@@ -139,7 +156,7 @@ class AttributeReader:
 
 def _refuse_infinities(names: Sequence[Hashable], summary: Summary) -> None:
     infinite = are_infinite(summary)
-    if infinite.any():
+    if np.count_nonzero(infinite):
         raise ValueError(
             f"there are infinite values in column {listed(list(compress(names, infinite)))}. "
             "Correct them, name inf and -inf in `missing_values`, or name the column in `ignore`"

@@ -1,17 +1,14 @@
-"""Columns of any library as plain arrays: numbers, or codes into labels."""
-
-from __future__ import annotations
+"""Columns as plain arrays: numbers, or codes into labels."""
 
 import sys
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    import narwhals.stable.v2 as nw
-    import pandas as pd
+from roughrs import _core
 
 Array = NDArray[Any]
 
@@ -46,12 +43,18 @@ class Labels:
     codes: Array
     labels: Array
     is_category: bool = False
+    is_tidy: bool = False
+    """Whether the labels are known to be different texts, of which none is blank, padded or broken."""
+
+    def with_codes(self, codes: Array) -> "Labels":
+        return Labels(codes, self.labels, self.is_category, self.is_tidy)
 
 
 Cells = Numbers | Labels
 
 BOOLEAN = Form(labels=np.array([False, True], dtype=object))
 NUMBER_KINDS = "iufbmM"
+_READY = frozenset(map(np.dtype, "i1 i2 i4 i8 u1 u2 u4 u8 f4 f8".split()))
 
 
 def objects(values: list[Any]) -> Array:
@@ -59,8 +62,26 @@ def objects(values: list[Any]) -> Array:
     return np.fromiter(values, dtype=object, count=len(values))
 
 
+def looked_up(values: Array, codes: Array) -> Array:
+    """`values[codes]`, which for bytes has a quicker way."""
+    if codes.itemsize == values.itemsize == 1 and codes.ndim == 1 and len(codes) > 1000:
+        by_byte = values.take(np.arange(256, dtype=np.uint8).view(codes.dtype), mode="wrap")
+        return np.frombuffer(codes.tobytes().translate(by_byte.tobytes()), values.dtype)
+    found: Array = values[codes]
+    return found
+
+
+def places_in(order: Sequence[int] | Array) -> Array:
+    """The place of each code in `order`, and then -1 for a missing cell."""
+    places = np.full(len(order) + 1, -1, np.min_scalar_type(-len(order) - 1))
+    places[order] = np.arange(len(order))
+    return places
+
+
 def of_numbers(array: Array) -> Numbers:
     """`array` is 2-D, of one of `NUMBER_KINDS`."""
+    if array.dtype in _READY and array.flags.aligned:
+        return Numbers(array)
     dtype = array.dtype.newbyteorder("=")
     if dtype.kind == "f" and dtype.itemsize not in (4, 8):
         dtype = np.dtype(np.float64)
@@ -86,6 +107,11 @@ def with_gaps(column: Array, absent: Array) -> Numbers:
     cells = block.cells[:, 0]
     if cells.dtype.kind == "f":
         return Numbers(np.where(absent, np.nan, cells)[:, None])
+    if not block.missing and 0 <= (bits := int(np.bitwise_or.reduce(cells))) < 2**63:
+        # No number is negative, so -1 is free. Setting all bits takes no branch, unlike a masked assignment.
+        narrow = cells.astype(np.min_scalar_type(-bits - 1))
+        narrow |= -absent.astype(np.int8)
+        return Numbers(narrow[:, None], (-1,), block.form)
     cells, gap = (cells.copy(), block.missing[0]) if block.missing else _with_spare_value(cells)
     np.putmask(cells, absent, gap)
     return Numbers(cells[:, None], (gap,), block.form)
@@ -113,113 +139,20 @@ def of_numpy(column: Array) -> Cells:
 
 
 def of_objects(column: Array) -> Labels:
+    absent = getattr(sys.modules.get("pandas"), "NA", None)
+    if column.dtype.kind == "U" and column.itemsize:
+        native = np.require(column, column.dtype.newbyteorder("="), "CA")
+        if labelled := _core.label_characters(native.view(np.uint32).reshape(len(column), column.itemsize // 4)):
+            return of_labelled(labelled)
+    column = np.require(column, object, "A")
+    if labelled := _core.label_objects(column, absent):
+        return of_labelled(labelled)
     import pandas as pd
 
-    return Labels(*pd.factorize(column.astype(object, copy=False)))
+    return Labels(*pd.factorize(column))
 
 
-def of_pandas(column: pd.Series[Any]) -> Cells:
-    import pandas as pd
-
-    dtype = column.dtype
-    if isinstance(dtype, np.dtype):
-        return of_numpy(column.to_numpy())
-    if isinstance(dtype, pd.SparseDtype):
-        # Integers with NaN for their gaps would come out as floats.
-        is_exact = dtype.subtype.kind in "iubO" and pd.isna(dtype.fill_value)
-        return of_numpy(np.asarray(column.array, dtype=object if is_exact else None))
-    if isinstance(dtype, pd.CategoricalDtype):
-        return Labels(column.array.codes, dtype.categories.to_numpy(dtype=object), is_category=True)
-    if isinstance(dtype, pd.ArrowDtype) or getattr(dtype, "storage", None) == "pyarrow":
-        return of_arrow(column.array.__arrow_array__())
-    if isinstance(dtype, pd.DatetimeTZDtype):
-        return of_numpy(column.dt.tz_convert(None).to_numpy())
-    if isinstance(dtype, pd.PeriodDtype):
-        return of_numpy(column.dt.to_timestamp().to_numpy())
-    if dtype.kind in "iufb" and (plain := getattr(dtype, "numpy_dtype", None)) is not None:
-        return with_gaps(column.to_numpy(dtype=plain, na_value=0), column.isna().to_numpy())
-    codes, labels = column.factorize()
-    return Labels(codes, np.asarray(labels, dtype=object))
-
-
-def is_arrow_text(kind: Any) -> bool:
-    return str(kind) in ("string", "large_string", "string_view")
-
-
-def of_arrow(column: Any) -> Cells:
-    """A chunked array. Null and NaN are both missing, as in pandas."""
-    pa = sys.modules["pyarrow"]
-    kind, types = column.type, pa.types
-    if types.is_floating(kind) or types.is_timestamp(kind) or types.is_date(kind) or types.is_duration(kind):
-        return of_numpy(column.to_numpy())
-    if types.is_integer(kind) or types.is_boolean(kind):
-        if not column.null_count:
-            return of_numpy(column.to_numpy())
-        # With a null, `to_numpy` makes floats, which merge large integers.
-        return with_gaps(column.fill_null(pa.scalar(0).cast(kind)).to_numpy(), column.is_null().to_numpy())
-    if is_arrow_text(kind):
-        return _of_dictionary((column.cast("large_string") if kind == "string_view" else column).dictionary_encode())
-    if types.is_dictionary(kind):
-        return replace(_of_dictionary(column), is_category=True)
-    return of_objects(objects(column.to_pylist()))
-
-
-def _of_dictionary(column: Any) -> Labels:
-    try:
-        whole = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
-    except (ValueError, NotImplementedError):  # Arrow cannot merge all dictionaries, such as those with a null.
-        return of_objects(objects(column.to_pylist()))
-    codes = whole.indices
-    if codes.null_count or codes.type == "uint64":
-        codes = codes.cast("int32").fill_null(-1)
-    return Labels(codes.to_numpy(), objects(whole.dictionary.to_pylist()))
-
-
-def of_narwhals(column: nw.Series[Any]) -> Cells:
-    """A polars column, or another that narwhals knows. Null and NaN are both missing, as in pandas."""
-    import narwhals.stable.v2 as nw
-
-    dtype = column.dtype
-    if dtype.is_float() or dtype in (nw.Date, nw.Datetime, nw.Duration):
-        return of_numpy(column.to_numpy())
-    if dtype == nw.Boolean or (dtype.is_integer() and dtype not in (nw.Int128, nw.UInt128)):
-        if column.null_count() == 0:
-            return of_numpy(column.to_numpy())
-        filled = column.fill_null(False if dtype == nw.Boolean else 0)
-        return with_gaps(filled.to_numpy(), column.is_null().to_numpy())
-    is_category = dtype in (nw.Categorical, nw.Enum)
-    if column.implementation.is_polars() and (is_category or dtype == nw.String):
-        return _of_polars_text(column.to_native())
-    return replace(of_objects(objects(column.to_list())), is_category=is_category)
-
-
-def _of_polars_text(column: Any) -> Labels:
-    pl = sys.modules["polars"]
-    if column.dtype == pl.Categorical:
-        return _of_polars_categorical(column)
-    coded = column
-    if column.dtype == pl.String:
-        # The first rows mostly hold every label, which spares a pass over the rest.
-        coded = column.cast(pl.Enum(column.head(10_000).unique().drop_nulls()), strict=False)
-        if coded.null_count() > column.null_count():
-            coded = column.cast(pl.Enum(column.unique().drop_nulls()))
-    return Labels(_polars_codes(coded), objects(coded.dtype.categories.to_list()), is_category=coded is column)
-
-
-def _of_polars_categorical(column: Any) -> Labels:
-    """Its own codes point into a pool that all columns share, in the order in which the process met them."""
-    pooled = _polars_codes(column).astype(np.intp)
-    row_of = np.full(pooled.max() + 2, -1)
-    row_of[pooled] = np.arange(len(pooled))
-    used = np.flatnonzero(row_of[:-1] >= 0)
-    labels = objects([column[row] for row in row_of[used].tolist()])
-    order = np.argsort(labels)
-    code_of = np.full(len(row_of), -1, np.min_scalar_type(-len(labels) - 1))
-    code_of[used[order]] = np.arange(len(labels))
-    return Labels(code_of[pooled], labels[order], is_category=True)
-
-
-def _polars_codes(column: Any) -> Array:
-    physical = column.to_physical()
-    codes: Array = physical.to_numpy()
-    return np.nan_to_num(codes, nan=-1).astype(np.int32) if physical.null_count() else codes
+def of_labelled(labelled: tuple[Array, Array, bool]) -> Labels:
+    """Text as the core has numbered it."""
+    codes, labels, is_tidy = labelled
+    return Labels(codes, labels, is_tidy=is_tidy)

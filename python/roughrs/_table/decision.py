@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from roughrs import _core
 from roughrs._options import Lookup
-from roughrs._table.cells import Array, Cells, Form, Labels, Numbers, objects
+from roughrs._table.cells import Array, Cells, Form, Labels, Numbers, looked_up, objects, places_in
 from roughrs._table.encoded import Encoded
-from roughrs._table.kinds import are_infinite, are_measurements
+from roughrs._table.kinds import FEW_CLASSES, are_infinite, are_measurements
 from roughrs._table.labels import Interpreter, MissingValues
+from roughrs._table.limits import TooLarge
 from roughrs._table.sources import Source, is_instance, is_reordered, open_columns
 from roughrs._words import counted, quoted
 
@@ -34,6 +37,8 @@ def choose_columns(option: str, value: Any, table: Source, lookup: Lookup) -> Ch
         return Chosen(table, positions, [table.names[position] for position in positions], positions)
     try:
         beside = open_columns(value)
+    except TooLarge:
+        raise
     except (TypeError, ValueError) as error:
         raise TypeError(f"`{option}` must be a column name, or an array or Series with a value for each row") from error
     beside.option = option
@@ -123,10 +128,13 @@ def _sorted(column: Labels) -> Labels:
         order = np.argsort(column.labels)
     except TypeError:
         order = np.argsort(objects(list(map(str, column.labels))))
-    return Labels(np.append(np.argsort(order), -1)[column.codes], column.labels[order])
+    return Labels(looked_up(places_in(order), column.codes), column.labels[order], is_tidy=column.is_tidy)
 
 
 def _refuse_measurement(part: Encoded, name: Hashable, cells: int, counts: Array | None) -> None:
+    distinct, *_, span = part.columns.summary().tolist()[0]
+    if distinct <= FEW_CLASSES and math.isfinite(span):
+        return
     summary, rows = part.summary(counts), cells if counts is None else int(counts.sum())
     called = "the decision" if name is None else f"the decision {quoted(name)}"
     if are_infinite(summary)[0]:
@@ -141,7 +149,7 @@ def _refuse_measurement(part: Encoded, name: Hashable, cells: int, counts: Array
 
 def rows_with_a_class(parts: Encoded) -> Array | None:
     """None if all have one."""
-    if not parts.columns.summary()[:, 1].any():
+    if not any(missing for _, missing, *_ in parts.columns.summary().tolist()):
         return None
     known = [parts.columns.codes(i) < np.int64(len(parts.columns.levels(i))) for i in range(len(parts.columns))]
     return np.flatnonzero(np.logical_and.reduce(known))
@@ -154,8 +162,11 @@ def combine(parts: Encoded, threads: int) -> Encoded:
     codes = [parts.columns.codes(i) for i in range(len(parts.columns))]
     combined = np.zeros(len(codes[0]), dtype=np.int64)
     for part in codes:
-        _, first, combined = np.unique(combined * (int(part.max()) + 1) + part, return_index=True, return_inverse=True)
-    labels = zip(*(parts.labels(i)[part[first]] for i, part in enumerate(codes)), strict=True)
+        pairs = combined.astype(np.int64, copy=False) * (int(part.max()) + 1) + part
+        combined = _core.Columns([(pairs[:, None], ())], threads).codes(0)
+    example = np.zeros(int(combined.max()) + 1, np.intp)
+    example[combined] = np.arange(len(combined))
+    labels = zip(*(parts.labels(i)[part[example]] for i, part in enumerate(codes)), strict=True)
     return Encoded.of([((0,), Numbers(combined[:, None], form=Form(labels=objects(list(labels)))))], threads)
 
 
@@ -174,7 +185,7 @@ def unchecked_weights(chosen: Chosen, interpreter: Interpreter) -> Array:
     if block is None or (block.form is not None and block.form.time is not None):
         raise TypeError('`weights` must be one column of numbers, its name, or "balanced"')
     values = block.cells[:, 0]
-    return np.where(np.isin(values, block.missing), np.nan, values).astype(np.float64)
+    return (np.where(np.isin(values, block.missing), np.nan, values) if block.missing else values).astype(np.float64)
 
 
 def bad_weights(weights: Array) -> Array:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from roughrs import _core
-from roughrs._table.cells import Array, Form, Numbers, objects
+from roughrs._table.cells import Array, Form, Numbers, looked_up, objects, places_in
 from roughrs._table.sources import BATCH_CELLS
+
+_PLAIN = Form()
 
 
 class Summary(NamedTuple):
@@ -49,7 +52,11 @@ class Encoded:
         if batch:
             parts.append(_core.Columns(batch, threads))
         encoded = Encoded(parts[0] if len(parts) == 1 else _core.Columns.concat(parts), forms)
-        return encoded if len(runs) < 2 else encoded.take(np.argsort(np.concatenate(runs)).tolist())
+        if len(runs) < 2:
+            return encoded
+        arrived = [position for run in runs for position in run]
+        order = sorted(range(len(arrived)), key=arrived.__getitem__)
+        return encoded if order == list(range(len(order))) else encoded.take(order)
 
     @staticmethod
     def join(parts: Sequence[Encoded]) -> Encoded:
@@ -69,35 +76,34 @@ class Encoded:
         return Summary(distinct, missing, whole > 0, least, greatest, span)
 
     def take(self, positions: Sequence[int]) -> Encoded:
-        forms = {new: self.forms[old] for new, old in enumerate(positions) if old in self.forms}
+        forms = {new: self.forms[old] for new, old in enumerate(positions) if old in self.forms} if self.forms else {}
         return Encoded(self.columns.take(positions), forms)
 
-    def in_label_order(self, threads: int) -> Encoded:
+    @cached_property
+    def in_label_order(self) -> Encoded:
         """The same columns, with codes that follow the spelling of their labels and not the order of the rows."""
-        named = [position for position, form in self.forms.items() if form.labels is not None]
-        if not named:
-            return self
+        places, forms = list(range(len(self.columns))), dict[int, Form]()
 
-        def recoded(position: int) -> Numbers:
-            labels = self.levels(position)
-            order = np.argsort(objects(list(map(repr, labels))))
-            recode = np.append(np.argsort(order), -1).astype(np.min_scalar_type(-len(labels) - 1))
-            form = replace(self.forms[position], labels=labels[order])
-            return Numbers(recode[self.columns.codes(position)][:, None], (-1,), form)
+        def blocks() -> Iterator[tuple[tuple[int], Numbers]]:
+            for position, form in sorted(self.forms.items()):
+                labels = objects([]) if form.labels is None else self.levels(position)
+                spellings = list(map(repr, labels))
+                order = sorted(range(len(labels)), key=spellings.__getitem__)
+                if order != sorted(order):
+                    places[position] = len(self.columns) + len(forms)
+                    forms[position] = Form(labels[order], form.is_category)
+                    codes = looked_up(places_in(order), self.columns.codes(position))
+                    yield (position,), Numbers(codes[:, None], (-1,))
 
-        new = Encoded.of((((i,), recoded(position)) for i, position in enumerate(named)), threads)
-        places = list(range(len(self.columns)))
-        for i, position in enumerate(named):
-            places[position] = len(self.columns) + i
-        forms = self.forms | {position: new.forms[i] for i, position in enumerate(named)}
-        return Encoded(_core.Columns.concat([self.columns, new.columns]).take(places), forms)
+        new = Encoded.of(blocks(), 1).columns
+        return Encoded(_core.Columns.concat([self.columns, new]).take(places), self.forms | forms)
 
     def select_rows(self, rows: Array, threads: int) -> Encoded:
         return Encoded(self.columns.select_rows(rows.astype(np.uint32), threads), self.forms)
 
     def levels(self, position: int) -> Array:
         """The value of each code, but for the last one if cells are missing."""
-        levels, form = self.columns.levels(position), self.forms.get(position, Form())
+        levels, form = self.columns.levels(position), self.forms.get(position, _PLAIN)
         if form.labels is not None:
             return form.labels.take(levels.astype(np.intp))
         if form.time is not None:
@@ -115,7 +121,7 @@ class Encoded:
 
         levels, codes = self.levels(position), self.columns.codes(position).astype(np.intp)
         codes[codes == len(levels)] = -1
-        if self.forms.get(position, Form()).is_category:
+        if self.forms.get(position, _PLAIN).is_category:
             return pd.Categorical.from_codes(codes, pd.Index(levels.tolist(), tupleize_cols=False))
         if levels.dtype.kind in "iu" and (codes < 0).any():
             return pd.array(levels).take(codes, allow_fill=True)

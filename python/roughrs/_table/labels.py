@@ -1,7 +1,7 @@
 """Settling what a column of labels holds: numbers, dates, or names."""
 
 import datetime
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from roughrs._table.cells import NUMBER_KINDS, Array, Form, Labels, Numbers, objects, with_gaps
+from roughrs._table.cells import NUMBER_KINDS, Array, Form, Labels, Numbers, looked_up, objects, with_gaps
 from roughrs._table.spelling import (
     BLANK,
+    NO_NUMBER,
     Reading,
     exactly,
     is_no_number,
@@ -117,6 +118,10 @@ class Interpreter:
 
     def as_names(self, column: Labels, *, are_numbers: bool = False) -> Numbers:
         """The labels as they are. Only a file's lose their padding, since nobody typed it on purpose."""
+        codes = column.codes[:, None] if column.codes.ndim == 1 else column.codes
+        gaps = (-1,) if codes.dtype.kind == "i" else ()
+        if column.is_tidy and not (are_numbers or self.missing.texts):
+            return Numbers(codes, gaps, Form(column.labels, column.is_category))
         labels = column.labels.tolist()
         refuse_surrogates(labels)
         if self.is_file:
@@ -126,12 +131,11 @@ class Interpreter:
         distinct.pop(None, None)
         names = list(distinct)
         form = Form(labels=objects(names), is_category=column.is_category)
-        codes = column.codes[:, None] if column.codes.ndim == 1 else column.codes
         if len(names) == len(labels):
-            return Numbers(codes, (-1,) if codes.dtype.kind == "i" else (), form)
+            return Numbers(codes, gaps, form)
         code_of = {name: code for code, name in enumerate(names)}
         recode = np.array([*(code_of.get(label, -1) for label in kept), -1], np.min_scalar_type(-len(names) - 1))
-        return Numbers(recode[codes], (-1,), form)
+        return Numbers(looked_up(recode, column.codes).reshape(codes.shape), (-1,), form)
 
     def as_values(
         self,
@@ -153,21 +157,17 @@ class Interpreter:
             return None
         if (typed := _typed(column.labels)) is not None:
             return _gather(column.codes, typed, np.ones(len(typed), dtype=bool), insist)
-        texts = objects([_text(label).strip() for label in column.labels.tolist()])
-        if (
-            self.is_file
-            and not self.missing.texts
-            and (small := _small_integers(column.codes, texts.tolist())) is not None
-        ):
-            return small
-        used = np.bincount(column.codes.astype(np.intp) + 1, self.counts, minlength=len(texts) + 1)[1:]
-        skipped = np.array([text in self.missing.texts or is_no_number(text) for text in texts], dtype=bool)
+        texts = column.labels if column.is_tidy else objects([_text(label).strip() for label in column.labels.tolist()])
+        used = np.bincount(np.add(column.codes, 1, dtype=np.intp), self.counts, minlength=len(texts) + 1)[1:]
+        skipped = _are_in(NO_NUMBER, map(str.lower, texts.tolist())) | _are_in(self.missing.texts, texts.tolist())
         present = (used > 0) & ~skipped
         spelled = texts[present].tolist()
         if not (insist or _may_hold_values(spelled, used[present])):
             return None
 
-        reading, what = self._read_numbers(column.labels[present], spelled, name), "numbers"
+        numerals = spelled if column.is_tidy else _numerals(column.labels[present], spelled)
+        reading = read_numbers(numerals, self.settled_signs.get(name, self.decimal), name in self.settled_signs)
+        what = "numbers"
         if not reading.understood.all() and len((dates := read_dates(spelled)).values) > len(reading.values):
             reading, what = dates, "dates"
         if not reading.understood.all():
@@ -196,23 +196,32 @@ class Interpreter:
             words_missing.update(as_missing)
         return values
 
-    def _read_numbers(self, labels: Array, texts: list[str], name: Hashable) -> Reading:
-        # Beside text with decimal commas, the point of a true number must not pass for a thousands separator.
-        texts = [
-            without_point(label) if isinstance(label, float | np.floating | Decimal) else text
-            for label, text in zip(labels.tolist(), texts, strict=True)
-        ]
-        return read_numbers(texts, self.settled_signs.get(name, self.decimal), name in self.settled_signs)
+
+def _numerals(labels: Array, texts: list[str]) -> list[str]:
+    """Beside text with decimal commas, the point of a true number must not pass for a thousands separator."""
+    fractional = (float, np.floating, Decimal)
+    return [
+        without_point(label) if isinstance(label, fractional) else text
+        for label, text in zip(labels.tolist(), texts, strict=True)
+    ]
 
 
 def are_words(labels: Array) -> bool:
     """Whether all are text and none is a number or a date, so that any column made of them holds names."""
-    return all(isinstance(label, str) and not is_number_or_date(label.strip()) for label in labels.tolist())
+    return all(map(is_word, labels.tolist()))
+
+
+def is_word(label: Any) -> bool:
+    return isinstance(label, str) and not is_number_or_date(label.strip())
 
 
 def _are_surely_words(labels: Array) -> bool:
     """Judges by all of a few labels, and by an even sample of many."""
     return len(labels) > 0 and are_words(labels[:: max(1, len(labels) // 500)])
+
+
+def _are_in(wanted: Container[str], texts: Iterable[str]) -> Array:
+    return np.fromiter(map(wanted.__contains__, texts), bool)
 
 
 def _text(label: Any) -> str:
@@ -268,14 +277,6 @@ def _as_dates(labels: Array) -> Array:
     return dates
 
 
-def _small_integers(codes: Array, texts: list[str]) -> Numbers | None:
-    """The usual column of a categorical file, in one pass over its bytes."""
-    if codes.dtype != np.uint8 or not all(text.isascii() and text.isdigit() and len(text) <= 2 for text in texts):
-        return None
-    values = codes.tobytes().translate(bytes(map(int, texts)).ljust(256))
-    return Numbers(np.frombuffer(values, np.int8)[:, None])
-
-
 def _gather(codes: Array, values: Array, known: Array, insist: bool) -> Numbers | None:
     """Each row's value, where `values` are those of the `known` labels and all else is missing."""
     if values.dtype == object:
@@ -286,4 +287,4 @@ def _gather(codes: Array, values: Array, known: Array, insist: bool) -> Numbers 
     by_code = np.zeros(len(known) + 1, dtype=values.dtype)
     by_code[:-1][known] = values
     block = with_gaps(by_code, np.append(~known, True))
-    return replace(block, cells=block.cells[:, 0][codes][:, None])
+    return replace(block, cells=looked_up(block.cells[:, 0], codes)[:, None])

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Hashable, Sequence
 from typing import Any
 
-from roughrs import _core
 from roughrs._options import Lookup, Names
 from roughrs._table.cells import Array
+from roughrs._table.limits import check_sides
 from roughrs._table.sources import Source
 from roughrs._words import counted, listed, quoted, warn
 
@@ -16,8 +16,7 @@ def check_size(source: Source) -> None:
             f"the table is empty: it has {counted(source.rows, 'row')} and {counted(len(source.names), 'column')}. "
             "Check how it was loaded or filtered"
         )
-    if source.rows > _core.MAX_ROWS:
-        raise ValueError(f"the table has {source.rows:,} rows, and the limit is {_core.MAX_ROWS:,}; take a sample")
+    check_sides(source.rows, len(source.names))
 
 
 def declared_columns(
@@ -46,7 +45,8 @@ def asks_for_balance(weights: Any, lookup: Lookup) -> bool:
 
 
 def attribute_positions(width: int, taken: Collection[int]) -> Sequence[int]:
-    positions = [i for i in range(width) if i not in taken] if taken else range(width)
+    rest = width - len(taken)
+    positions = range(rest) if min(taken, default=rest) == rest else [i for i in range(width) if i not in taken]
     if not positions:
         raise ValueError("the table has no attributes besides its decision and what is left out; add a column")
     return positions

@@ -25,6 +25,7 @@ MONTH_FIRST = "taking the month to come before the day, which none of them shows
 
 _INEXACT = 2**53
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
+_DIGIT_OR_INFINITY = re.compile(r"[0-9]|(?i:inf)")
 _SIGN = r"[-+\u2212]"
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[¢£¤¥\u20a0-\u20bf￥￡元円])"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -67,6 +68,8 @@ def is_no_number(text: str) -> bool:
 
 
 def is_number_or_date(text: str) -> bool:
+    if not _DIGIT_OR_INFINITY.search(text):
+        return False
     return bool(_number_pattern(".").fullmatch(text) or _number_pattern(",").fullmatch(text) or _DATE.fullmatch(text))
 
 

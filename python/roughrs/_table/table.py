@@ -19,6 +19,7 @@ from roughrs._table.cells import Array, Numbers
 from roughrs._table.encoded import Encoded
 from roughrs._table.kinds import KINDS
 from roughrs._table.labels import Interpreter, MissingValues
+from roughrs._table.limits import check_shape
 from roughrs._table.roles import (
     asks_for_balance,
     attribute_positions,
@@ -80,6 +81,7 @@ class Table:
     notes: tuple[str, ...]
     """What was left out or decided."""
     weights: Array | None
+    _decision_positions: tuple[int, ...]
 
     def __init__(
         self,
@@ -98,6 +100,7 @@ class Table:
         threads, source = _options.threads(n_jobs), _open(data, decision)
         lookup, notes = Lookup(source.names), list(source.notes)
         as_names, as_numbers, taken = declared_columns(lookup, categorical, numeric, ignore, notes)
+        check_shape(source.rows, len(source.names) - len(taken), is_sparse=source.is_sparse)
         interpreter = Interpreter(
             MissingValues(missing_values),
             source.decimal,
@@ -112,7 +115,7 @@ class Table:
         self._rows: Array | None = None
         self._parts: Encoded | None = None
         self.decision, self.weights = None, None
-        self._missing_values, self._decision_positions = tuple(sorted(interpreter.missing.texts)), tuple[int, ...]()
+        self._missing_values, self._decision_positions = tuple(sorted(interpreter.missing.texts)), ()
         if decision is not None:
             chosen = decisions.choose_columns("decision", decision, source, lookup)
             taken.update(dict.fromkeys(chosen.in_table, _DECIDES))
@@ -133,11 +136,10 @@ class Table:
         self._attributes, left_out = reader.read(positions, identifiers == "drop")
         self._absent = {source.names[i]: why for i, why in taken.items()} | dict.fromkeys(left_out, IS_IDENTIFIER)
         self._length = source.rows if self._rows is None else len(self._rows)
-        in_role = {why: [source.names[i] for i in taken if taken[i] == why] for why in (_DECIDES, _WEIGHS)}
         self._origin = Origin(
             source.names,
-            in_role[_DECIDES],
-            in_role[_WEIGHS],
+            [source.names[i] for i, why in taken.items() if why == _DECIDES],
+            [source.names[i] for i, why in taken.items() if why == _WEIGHS],
             is_balanced,
             interpreter.missing,
             source.decimal,

@@ -1,17 +1,25 @@
 //! From delimited text to columns of labels or plain numbers. What they mean is settled in Python.
 
 mod column;
+mod numbers;
 mod rows;
+mod whole;
 
-use crate::runtime::{Error, Result, Runtime};
+use super::MAX_ROWS;
+use crate::runtime::{Error, Grow, Listed, Result, Runtime};
 use column::Builder;
-pub use column::{Numbers, SheetColumn};
+pub use column::SheetColumn;
 pub use rows::Dialect;
 use rows::{Fault, Rows, find};
 
 const PIECE_BYTES: usize = 4 << 20;
 /// So that a wide table's piece has rows enough to show which columns hold numbers.
 const PIECE_BYTES_PER_COLUMN: usize = 16 << 10;
+/// Rows are split this many at a time, and then read column by column, unless they have too many cells.
+const BATCH_ROWS: usize = 128;
+const BATCH_CELLS: usize = 2 << 20;
+/// From this many columns on, Python's look at the labels of each would cost more than reading them did.
+const WIDE: usize = 256;
 
 pub struct Layout {
     pub dialect: Dialect,
@@ -42,6 +50,11 @@ struct Part {
 pub fn read(text: &[u8], layout: &Layout, runtime: &Runtime) -> Result<Sheet> {
     let body = text.splitn(layout.skip + 1, |&byte| byte == b'\n').nth(layout.skip).unwrap_or_default();
     let (width, cost) = (layout.as_labels.len(), 5 * body.len());
+    if text.len() > MAX_ROWS && has_too_many_lines(text, body) {
+        return Err(Error::Invalid(format!(
+            "the file has more lines than the limit of {MAX_ROWS} rows; take a sample"
+        )));
+    }
     let size = runtime.grain(PIECE_BYTES.max(width * PIECE_BYTES_PER_COLUMN));
     let size = if layout.dialect.wraps { body.len() } else { size };
     // A cut within quotes leaves one open. Counting quotes avoids that, unless one is stray, as in 5" nail.
@@ -57,10 +70,10 @@ pub fn read(text: &[u8], layout: &Layout, runtime: &Runtime) -> Result<Sheet> {
             break;
         }
     }
-    let mut builders: Vec<Vec<Builder>> = (0..width).map(|_| Vec::new()).collect();
+    let mut builders: Vec<Vec<Builder>> = (0..width).map(|_| Vec::new()).listed();
     let (mut lines, mut lines_above) = (Vec::new(), layout.skip);
     for part in parts {
-        lines.extend(part.lines.iter().map(|line| line + lines_above as u32));
+        lines.add_all(part.lines.iter().map(|line| line + lines_above as u32));
         if let Some((fault, line)) = part.fault.zip(lines.last()) {
             return Err(Error::Invalid(match fault {
                 Fault::OpenQuote => {
@@ -69,11 +82,21 @@ pub fn read(text: &[u8], layout: &Layout, runtime: &Runtime) -> Result<Sheet> {
                 Fault::Other(what) => format!("line {line} {what}"),
             }));
         }
-        builders.iter_mut().zip(part.columns).for_each(|(builders, column)| builders.push(column));
+        builders.iter_mut().zip(part.columns).for_each(|(builders, column)| builders.add(column));
         lines_above += part.line_ends;
     }
-    let columns = runtime.map(cost, builders, |parts| Ok(Builder::join(parts, lines.len())))?;
+    let columns =
+        runtime.map(cost, builders, |parts| Ok(Builder::join(parts, lines.len(), width >= WIDE)))?;
     Ok(Sheet { columns, lines })
+}
+
+/// This also keeps the number of a line within 32 bits.
+fn has_too_many_lines(text: &[u8], body: &[u8]) -> bool {
+    let lines = |text: &[u8]| -> usize {
+        let in_chunk = |chunk: &[u8]| chunk.iter().fold(0, |count, &byte| count + u8::from(byte == b'\n'));
+        text.chunks(128).map(|chunk| usize::from(in_chunk(chunk))).sum()
+    };
+    lines(body) > MAX_ROWS || lines(&text[..text.len() - body.len()]) > MAX_ROWS
 }
 
 /// Pieces that end with a line, and with `counts_quotes` after an even number of them if such a line is near.
@@ -95,27 +118,41 @@ fn cut(mut rest: &[u8], size: usize, counts_quotes: bool) -> Vec<&[u8]> {
 }
 
 fn read_piece(text: &[u8], layout: &Layout, runtime: &Runtime) -> Result<Part> {
-    let (mut rows, width) = (Rows::new(text, &layout.dialect), layout.as_labels.len());
-    let mut columns: Vec<_> =
-        layout.as_labels.iter().map(|&as_labels| Builder::new(!as_labels, layout.decimal)).collect();
-    let (mut lines, mut fault) = (Vec::new(), None);
+    let (mut rows, width) = (Rows::new(text, &layout.dialect, runtime.level), layout.as_labels.len());
+    let mut columns =
+        layout.as_labels.iter().map(|&as_labels| Builder::new(!as_labels, layout.decimal)).listed();
+    let batch = runtime.grain((BATCH_CELLS / width.max(1)).clamp(1, BATCH_ROWS));
+    let (mut lines, mut fault, mut scratch) = (Vec::new(), None, Vec::new());
     while !rows.is_done() && fault.is_none() {
-        runtime.check()?;
-        let line = rows.line_ends + 1;
-        fault = rows.advance(width).err();
-        if fault.is_none() {
-            if rows.cells().all(|cell| cell.is_blank()) {
-                continue;
-            }
-            if rows.cells().len() < width || rows.cells().skip(width).any(|cell| !cell.is_blank()) {
-                fault = Some(ragged(rows.cells().len(), width, layout.dialect.delimiter));
-            } else {
-                columns.iter_mut().zip(rows.cells()).for_each(|(column, cell)| column.push(cell));
+        for _ in 0..batch {
+            if !rows.is_done() && fault.is_none() {
+                fault = read_row(&mut rows, layout, &mut lines).err();
             }
         }
-        lines.push(line as u32);
+        for (position, column) in columns.iter_mut().enumerate() {
+            column.extend(rows.column(position, width), &mut scratch);
+        }
+        rows.forget_kept();
+        runtime.check()?;
     }
     Ok(Part { columns, lines, line_ends: rows.line_ends, fault })
+}
+
+/// Keeps the next row and notes its line, unless it is blank.
+fn read_row(rows: &mut Rows, layout: &Layout, lines: &mut Vec<u32>) -> std::result::Result<(), Fault> {
+    let (line, width) = (rows.line_ends + 1, layout.as_labels.len());
+    let outcome = rows.advance(width);
+    if outcome.is_ok() && rows.cells().all(|cell| cell.is_blank()) {
+        return Ok(());
+    }
+    lines.add(line as u32);
+    outcome?;
+    let count = rows.cells().len();
+    if count < width || (count > width && rows.cells().skip(width).any(|cell| !cell.is_blank())) {
+        return Err(ragged(count, width, layout.dialect.delimiter));
+    }
+    rows.keep(width);
+    Ok(())
 }
 
 fn ragged(cells: usize, width: usize, delimiter: u8) -> Fault {

@@ -2,6 +2,11 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+
+use crate::runtime::Grow;
+use crate::table::text::Cell;
+
 /// How a format writes its rows.
 #[derive(Clone, Default)]
 pub struct Dialect {
@@ -23,52 +28,51 @@ pub enum Fault {
     Other(String),
 }
 
-/// The first `len` bytes of `tail`. What follows them lets a short cell be loaded in one step.
-#[derive(Clone, Copy)]
-pub struct Cell<'a> {
-    pub tail: &'a [u8],
-    pub len: usize,
-}
-
-impl<'a> Cell<'a> {
-    #[inline]
-    pub fn bytes(self) -> &'a [u8] {
-        &self.tail[..self.len]
-    }
-
-    #[inline]
-    pub fn is_blank(self) -> bool {
-        !self.bytes().iter().any(u8::is_ascii_graphic)
-            && String::from_utf8_lossy(self.bytes()).trim().is_empty()
-    }
-}
-
 pub struct Rows<'a> {
     text: &'a [u8],
     dialect: &'a Dialect,
+    level: Level,
     at: usize,
     /// Line ends passed so far.
     pub line_ends: usize,
-    /// Places in `text`, or past its end in `rewritten`.
+    /// Of the rows that were kept, and of the current one. Places in `text`, or past its end in `rewritten`.
     cells: Vec<Range<usize>>,
+    kept: usize,
     rewritten: Vec<u8>,
 }
 
 impl<'a> Rows<'a> {
-    pub fn new(text: &'a [u8], dialect: &'a Dialect) -> Self {
-        Self { text, dialect, at: 0, line_ends: 0, cells: Vec::new(), rewritten: Vec::new() }
+    pub fn new(text: &'a [u8], dialect: &'a Dialect, level: Level) -> Self {
+        Self { text, dialect, level, at: 0, line_ends: 0, cells: Vec::new(), kept: 0, rewritten: Vec::new() }
     }
 
     pub fn is_done(&self) -> bool {
         self.at >= self.text.len()
     }
 
+    /// Of the current row.
     #[inline]
     pub fn cells(&self) -> impl ExactSizeIterator<Item = Cell<'_>> {
-        self.cells.iter().map(|place| self.cell(place))
+        self.cells[self.kept..].iter().map(|place| self.cell(place))
     }
 
+    /// Keeps the first `width` cells of the current row.
+    pub fn keep(&mut self, width: usize) {
+        self.kept += width;
+    }
+
+    /// Of the rows that were kept.
     #[inline]
+    pub fn column(&self, position: usize, width: usize) -> impl ExactSizeIterator<Item = Cell<'_>> + Clone {
+        self.cells[..self.kept].chunks_exact(width).map(move |row| self.cell(&row[position]))
+    }
+
+    pub fn forget_kept(&mut self) {
+        self.kept = 0;
+        self.rewritten.clear();
+    }
+
+    #[inline(always)]
     fn cell(&self, place: &Range<usize>) -> Cell<'_> {
         let tail = self
             .text
@@ -79,38 +83,39 @@ impl<'a> Rows<'a> {
 
     /// Moves on to the next row, which may be blank.
     pub fn advance(&mut self, width: usize) -> Result<(), Fault> {
-        self.cells.clear();
-        self.rewritten.clear();
+        self.cells.truncate(self.kept);
         if let Some(omitted) = &self.dialect.omitted {
             self.skip_padding();
             if self.peek() == b'{' {
                 return self.read_sparse(omitted);
             }
         }
-        if self.read_simple_line() {
+        if dispatch!(self.level, simd => self.read_simple_line(simd)) {
             return Ok(());
         }
-        self.cells.clear();
+        self.cells.truncate(self.kept);
         self.read_line()?;
-        while self.dialect.wraps && (1..width).contains(&self.cells.len()) && !self.is_done() {
+        while self.dialect.wraps && (1..width).contains(&self.cells().len()) && !self.is_done() {
             self.read_line()?;
         }
         Ok(())
     }
 
     /// Splits a line 64 bytes at a time, if each quote in it is one of a pair around a whole cell.
-    fn read_simple_line(&mut self) -> bool {
+    #[inline(always)]
+    fn read_simple_line<S: Simd>(&mut self, simd: S) -> bool {
         let (text, &Dialect { delimiter, comment, backslashes, wraps, .. }) = (self.text, self.dialect);
         if delimiter == b' ' || comment.is_some() || backslashes || wraps {
             return false;
         }
         let (mut start, mut base, mut quotes, mut pairs) = (self.at, self.at, 0, 0);
         while let Some(block) = text[base..].first_chunk() {
-            let line_ends = places(block, b'\n');
+            let bytes = u8x64::load_array_ref(simd, block);
+            let line_ends = places(simd, bytes, b'\n');
             let in_line = line_ends ^ line_ends.wrapping_sub(1);
-            let mut ends = (places(block, delimiter) | line_ends) & in_line;
-            quotes += (places(block, b'"') & in_line).count_ones();
-            self.cells.extend((0..ends.count_ones()).map(|_| {
+            let mut ends = (places(simd, bytes, delimiter) | line_ends) & in_line;
+            quotes += (places(simd, bytes, b'"') & in_line).count_ones();
+            self.cells.add_all((0..ends.count_ones()).map(|_| {
                 let end = base + ends.trailing_zeros() as usize;
                 ends &= ends - 1;
                 let is_quoted = quotes > 0 && matches!(text[start..end], [b'"', .., b'"']);
@@ -124,7 +129,7 @@ impl<'a> Rows<'a> {
                 }
                 return quotes == 2 * pairs;
             }
-            base += block.len();
+            base += 64;
         }
         false
     }
@@ -167,8 +172,9 @@ impl<'a> Rows<'a> {
             let start = self.at;
             self.at = find(self.text, start, [b' ', b'\t', b'\n']);
             let position = String::from_utf8_lossy(&self.text[start..self.at]).parse().ok();
-            let position =
-                position.filter(|at| (self.cells.len()..omitted.len()).contains(at)).ok_or_else(malformed)?;
+            let position = position
+                .filter(|at| (self.cells().len()..omitted.len()).contains(at))
+                .ok_or_else(malformed)?;
             self.fill(&omitted[..position]);
             self.skip_padding();
             self.read_cell([b',', b'}', b'\n'])?;
@@ -185,9 +191,9 @@ impl<'a> Rows<'a> {
     }
 
     fn fill(&mut self, omitted: &[String]) {
-        for value in &omitted[self.cells.len()..] {
+        for value in &omitted[self.cells.len() - self.kept..] {
             let start = self.rewritten.len();
-            self.rewritten.extend(value.bytes());
+            self.rewritten.add_all(value.bytes());
             self.push_rewritten(start);
         }
     }
@@ -199,7 +205,7 @@ impl<'a> Rows<'a> {
         let quote = self.peek();
         if !(quote == b'"' || (quote == b'\'' && self.dialect.backslashes)) {
             self.at = find(self.text, self.at, ends);
-            self.cells.push(start..self.at);
+            self.cells.add(start..self.at);
             return Ok(());
         }
         let inside = self.at + 1;
@@ -207,7 +213,7 @@ impl<'a> Rows<'a> {
         if self.text.get(stop) == Some(&quote)
             && self.text.get(stop + 1).is_none_or(|next| ends.contains(next))
         {
-            self.cells.push(inside..stop);
+            self.cells.add(inside..stop);
             self.at = stop + 1;
             return Ok(());
         }
@@ -220,7 +226,7 @@ impl<'a> Rows<'a> {
         self.at += 1;
         loop {
             let stop = find(self.text, self.at, [quote, b'\\', b'\n']);
-            self.rewritten.extend(&self.text[self.at..stop]);
+            self.rewritten.add_all(self.text[self.at..stop].iter().copied());
             let found = *self.text.get(stop).ok_or(Fault::OpenQuote)?;
             self.at = stop + 1;
             let byte = match (found, self.peek()) {
@@ -242,10 +248,10 @@ impl<'a> Rows<'a> {
                 _ => break,
             };
             self.line_ends += usize::from(found == b'\n');
-            self.rewritten.push(byte);
+            self.rewritten.add(byte);
         }
         let stop = find(self.text, self.at, ends);
-        self.rewritten.extend(self.text[self.at..stop].trim_ascii_end());
+        self.rewritten.add_all(self.text[self.at..stop].trim_ascii_end().iter().copied());
         self.at = stop;
         self.push_rewritten(start);
         Ok(())
@@ -253,7 +259,7 @@ impl<'a> Rows<'a> {
 
     fn push_rewritten(&mut self, start: usize) {
         let offset = self.text.len() + 1;
-        self.cells.push(offset + start..offset + self.rewritten.len());
+        self.cells.add(offset + start..offset + self.rewritten.len());
     }
 
     /// The text ends as a line does.
@@ -281,12 +287,8 @@ impl<'a> Rows<'a> {
 
 /// A bit for each byte that is `wanted`.
 #[inline(always)]
-fn places(block: &[u8; 64], wanted: u8) -> u64 {
-    let mut found = [0u8; 64];
-    found.iter_mut().zip(block).for_each(|(found, &byte)| *found = u8::from(byte == wanted));
-    // The product gathers the lowest bits of eight bytes in its highest byte.
-    let gather = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    found.as_chunks().0.iter().enumerate().fold(0, |bits, (at, bytes)| bits | gather(bytes) << (8 * at))
+fn places<S: Simd>(simd: S, bytes: u8x64<S>, wanted: u8) -> u64 {
+    bytes.simd_eq(u8x64::splat(simd, wanted)).to_bitmask()
 }
 
 /// The first place from `at` on that holds one of `wanted`, or the end. It tests eight bytes at a time,
