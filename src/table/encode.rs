@@ -4,13 +4,10 @@ use ndarray::{ArrayView1, ArrayView2, Axis};
 
 use super::bytes::{LowBytes, may_fit};
 use super::column::Column;
-use super::hashing::by_hashing;
+use super::hashing::{by_hashing, may_be_few};
 use super::number::Number;
 use super::sorting::by_sorting;
 use crate::runtime::{Grow, Listed, Result, Runtime, with_room};
-
-/// Shorter columns are sorted sooner than a hash table is set up.
-const WORTH_HASHING: usize = 1024;
 
 /// Encodes each column of `cells`, which may have any layout. NaN and the values in `missing` are missing.
 pub fn encode<T: Number>(cells: ArrayView2<T>, missing: &[T], runtime: &Runtime) -> Result<Vec<Column>> {
@@ -36,17 +33,15 @@ fn encode_group<T: Number>(group: ArrayView2<T>, missing: &[u64], runtime: &Runt
         Ok(narrowed.and_then(|bytes| bytes.into_column(missing)))
     })?;
 
-    if group.nrows() >= runtime.grain(WORTH_HASHING) {
-        let open = (0..encoded.len()).filter(|&position| encoded[position].is_none()).listed();
-        let lots = open.chunks(if by_rows { 8 } else { 1 });
-        let hashed = runtime.map(2 * open.len() * group.nrows(), lots, |lot| {
-            let columns = by_hashing(&lot.iter().map(|&position| group.column(position)).listed(), runtime)?;
-            Ok(columns.into_iter().map(|column| Some(column?.blank(missing))).listed())
-        })?;
-        open.iter()
-            .zip(hashed.into_iter().flatten())
-            .for_each(|(&position, column)| encoded[position] = column);
-    }
+    let is_open =
+        |&position: &usize| encoded[position].is_none() && may_be_few(group.column(position), runtime);
+    let open = (0..encoded.len()).filter(is_open).listed();
+    let lots = open.chunks(if by_rows { 8 } else { 1 });
+    let hashed = runtime.map(2 * open.len() * group.nrows(), lots, |lot| {
+        let columns = by_hashing(&lot.iter().map(|&position| group.column(position)).listed(), runtime)?;
+        Ok(columns.into_iter().map(|column| Some(column?.blank(missing))).listed())
+    })?;
+    open.iter().zip(hashed.into_iter().flatten()).for_each(|(&position, column)| encoded[position] = column);
 
     let cost = 8 * group.nrows() * encoded.iter().filter(|column| column.is_none()).count();
     runtime.map(cost, encoded.into_iter().zip(group.axis_iter(Axis(1))), |(column, cells)| {

@@ -9,19 +9,32 @@ use super::slots::Slots;
 use crate::runtime::{Grow, Listed, Result, Runtime, granted, with_room, zeroed};
 
 /// Sorting is as quick unless a value has this many rows.
-const ROWS_PER_VALUE: usize = 32;
+const ROWS_PER_VALUE: usize = 16;
 const BAND: usize = 1024;
+
+fn few(rows: usize, runtime: &Runtime) -> usize {
+    (rows / runtime.grain(ROWS_PER_VALUE)).min(1 << 16)
+}
+
+/// Whether the first cells leave hope: among few values, some would very likely repeat there.
+pub fn may_be_few<T: Number>(cells: ArrayView1<T>, runtime: &Runtime) -> bool {
+    let sample = (2 * few(cells.len(), runtime).isqrt() + 2).min(cells.len());
+    let mut keys = (0..sample).map(|row| cells[row].key()).listed();
+    keys.sort_unstable();
+    keys.windows(2).any(|pair| pair[0] == pair[1])
+}
 
 /// None for a column with too many values. The columns advance together, since they may share cache lines.
 pub fn by_hashing<T: Number>(columns: &[ArrayView1<T>], runtime: &Runtime) -> Result<Vec<Option<Column>>> {
     let rows = columns[0].len();
-    let few = (rows / runtime.grain(ROWS_PER_VALUE)).min(1 << 16);
+    let few = few(rows, runtime);
+    let band = BAND.min(4 * few + 1);
     let mut all = columns.iter().map(|_| Some(Arrivals::new(rows))).listed();
-    for start in (0..rows).step_by(BAND) {
+    for start in (0..rows).step_by(band) {
         runtime.check()?;
         for (arrivals, cells) in all.iter_mut().zip(columns) {
             arrivals.take_if(|arrivals| {
-                arrivals.extend(cells.slice(s![start..rows.min(start + BAND)]));
+                arrivals.extend(cells.slice(s![start..rows.min(start + band)]));
                 arrivals.keys.len() > few
             });
         }
@@ -48,13 +61,23 @@ impl Arrivals {
     }
 
     fn extend<T: Number>(&mut self, cells: ArrayView1<T>) {
-        let mut places = std::mem::take(&mut self.places);
-        places.extend((0..cells.len()).map(|row| {
-            let key = cells[row].key();
-            let place = *self.slots.of(key);
-            (if self.keys.get(place as usize) == Some(&key) { place } else { self.look_up(key) }) as u16
-        }));
-        self.places = places;
+        let start = self.places.len();
+        self.places.resize(start + cells.len(), 0);
+        let mut row = 0;
+        while row < cells.len() {
+            // The inner loop changes no field, so the compiler keeps them in registers.
+            let (slots, keys, places) = (&mut self.slots, &self.keys[..], &mut self.places[start..]);
+            while let Some(key) = cells.get(row).map(|cell| cell.key()) {
+                let place = *slots.of(key);
+                if keys.get(place as usize) != Some(&key) {
+                    self.places[start + row] = self.look_up(key) as u16;
+                    row += 1;
+                    break;
+                }
+                places[row] = place as u16;
+                row += 1;
+            }
+        }
     }
 
     #[inline(never)]

@@ -16,8 +16,8 @@ impl Domain {
     pub fn bits(self, key: u64) -> u64 {
         match self {
             Self::Unsigned => key,
-            Self::Float if key & SIGN == 0 => !key,
-            Self::Signed | Self::Float => key ^ SIGN,
+            Self::Signed => key ^ SIGN,
+            Self::Float => key ^ ((!key as i64 >> 63) as u64 | SIGN),
         }
     }
 
@@ -104,7 +104,7 @@ macro_rules! floats {
             #[inline(always)]
             fn key(self) -> u64 {
                 let bits = (f64::from(self) + 0.0).to_bits();
-                let key = if bits & SIGN == 0 { bits | SIGN } else { !bits };
+                let key = bits ^ ((bits as i64 >> 63) as u64 | SIGN);
                 if self.is_nan() { NAN_KEY } else { key }
             }
             #[inline(always)]

@@ -6,7 +6,7 @@ use ndarray::ArrayView1;
 
 use super::column::{Codes, Column};
 use super::counts_to_starts;
-use super::number::{Domain, Number};
+use super::number::Number;
 use crate::runtime::{Listed, Result, Runtime, copied, zeroed};
 
 /// Up to here, comparing is quicker than counting.
@@ -15,8 +15,8 @@ const FEW_ROWS: usize = 24;
 const SPARE_BITS: u32 = 5;
 
 pub fn by_sorting<T: Number>(cells: ArrayView1<T>, runtime: &Runtime) -> Result<Column> {
-    let keys = (0..cells.len()).map(|row| cells[row].key()).listed();
-    let (mut words, mut spare) = (first_words(&keys, T::DOMAIN), zeroed(keys.len()));
+    let keys = (0..cells.len()).map(move |row| cells[row].key()).listed();
+    let (mut words, mut spare) = (first_words::<T>(&keys), zeroed(keys.len()));
     sort(&mut words, &mut spare, &keys, runtime)?;
 
     let (mut codes, mut levels) = (zeroed::<u32>(keys.len()), spare);
@@ -42,16 +42,18 @@ fn digits(rows: usize) -> (u32, u32) {
 }
 
 /// Places go by value, which spreads floats more evenly than their keys do. Any rising function would be right.
-#[inline(always)]
-fn first_words(keys: &[u64], domain: Domain) -> Vec<u64> {
+fn first_words<T: Number>(keys: &[u64]) -> Vec<u64> {
     const ROUNDER: f64 = (1u64 << 52) as f64;
     let (mut least, mut greatest) = ([f64::MAX; 4], [f64::MIN; 4]);
-    for chunk in keys.chunks(4) {
-        for (lane, value) in chunk.iter().map(|&key| domain.value(key)).enumerate() {
+    let mut absorb = |chunk: &[u64]| {
+        for (lane, value) in chunk.iter().map(|&key| T::DOMAIN.value(key)).enumerate() {
             least[lane] = if value < least[lane] { value } else { least[lane] };
             greatest[lane] = if value > greatest[lane] { value } else { greatest[lane] };
         }
-    }
+    };
+    let (chunks, tail) = keys.as_chunks::<4>();
+    chunks.iter().for_each(|chunk| absorb(chunk));
+    absorb(tail);
     let (least, greatest) =
         (least.into_iter().fold(f64::MAX, f64::min), greatest.into_iter().fold(f64::MIN, f64::max));
     let (passes, bits) = digits(keys.len());
@@ -60,8 +62,8 @@ fn first_words(keys: &[u64], domain: Domain) -> Vec<u64> {
     if !scale.is_normal() {
         return (0..keys.len() as u64).listed();
     }
-    let word = |(row, &key): (usize, &u64)| {
-        let place = (domain.value(key) - least) * scale;
+    let word = move |(row, &key): (usize, &u64)| {
+        let place = (T::DOMAIN.value(key) - least) * scale;
         // NaN fails the comparison, and so comes last, as its key does.
         (if place < last { place } else { last } + ROUNDER).to_bits() << 32 | row as u64
     };

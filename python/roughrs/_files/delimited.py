@@ -39,7 +39,9 @@ class DelimitedSource(FileSource):
         super().__init__(names, [column.cells() for column in parsed], lines, notes)
         self.decimal = layout.decimal
 
-        odd_cells = {i: set(column.texts) - BLANK for i, column in enumerate(parsed) if not column.are_codes}
+        odd_cells = {
+            i: set(column.texts) - BLANK for i, column in enumerate(parsed) if column.texts and not column.are_codes
+        }
         doubtful = {i for i, cells in odd_cells.items() if not _mean_missing(cells)}
         self.keep_spelling(doubtful)
         if marked := [i for i, cells in odd_cells.items() if cells and i not in doubtful]:

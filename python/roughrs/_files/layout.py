@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from roughrs._files.header import count_title_rows, weigh
 from roughrs._files.sample import Row, first_lines, guess_decimal, guess_delimiter, split_rows, usual_length
 from roughrs._files.source import ReadOptions
+from roughrs._table.limits import check_sides
 from roughrs._words import counted, listed
 
 _EXCEL_HINT = re.compile(rb'"?sep=([\t -~])"?[,;\t ]*\n', re.IGNORECASE)
@@ -36,6 +37,7 @@ def find_layout(text: bytes, options: ReadOptions, notes: list[str]) -> Layout:
     rows = split_rows(lines, delimiter, skip)
     if not rows:
         raise _empty(options)
+    check_sides(1, usual_length(rows)[0])
     if options.skip_rows is None and (titles := count_title_rows(rows)):
         rows = rows[titles:]
         notes.append(

@@ -10,13 +10,16 @@ from itertools import islice
 from typing import NamedTuple
 
 from roughrs._files.rows import BLANKS
+from roughrs._table.limits import MAX_COLUMNS, check_sides
 from roughrs._table.spelling import plain_number
 from roughrs._words import quoted
 
 # The first wins a tie. Commas come last, since decimal ones can be as regular as a delimiter.
 _DELIMITERS = "\t;|,"
 _DECIMAL_COMMA = re.compile(r"[-+]?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
-_MOST_LINES, _FEWEST_LINES, _ENOUGH_CHARACTERS = 300, 40, 200_000
+_MOST_LINES = 300
+_ENOUGH = ((40, 200_000), (12, 400_000), (4, 20_000_000))
+"""Lines and characters that together make a sample."""
 _NUMBERS_EXAMINED = 1_000
 
 
@@ -40,9 +43,11 @@ def first_lines(text: bytes, skip: int) -> list[str]:
     lines: list[str] = []
     size, skip = 0, min(skip, len(text))
     for line in islice(io.BytesIO(text), skip, skip + _MOST_LINES):
+        if len(line) >= MAX_COLUMNS and b'"' not in line:
+            check_sides(1, 1 + max(map(line.count, _DELIMITERS.encode())))
         lines.append(line.decode())
         size += len(line)
-        if size > _ENOUGH_CHARACTERS and len(lines) >= _FEWEST_LINES:
+        if any(size > characters and len(lines) >= count for count, characters in _ENOUGH):
             break
     return lines
 
@@ -69,7 +74,8 @@ def usual_length(rows: Iterable[Row]) -> tuple[int, int]:
 
 def guess_delimiter(lines: Sequence[str]) -> str:
     def body(delimiter: str) -> list[Row]:
-        rows = split_rows(lines, delimiter, 0)
+        is_there = any(mark in line for line in lines for mark in (" \t" if delimiter == BLANKS else delimiter))
+        rows = split_rows(lines, delimiter, 0) if is_there else []
         return [row for row in rows if not row.cells[0].startswith("#")] or rows
 
     splits = {delimiter: body(delimiter) for delimiter in _DELIMITERS + BLANKS}

@@ -21,8 +21,12 @@ def merge_variants(source: FileSource, exact: Collection[int], ignored: Collecti
     """Gives each value its commonest spelling. Columns in `exact` lose only their padding."""
     merged: list[str] = []
     apart: list[str] = []
+    cleared: set[tuple[str, ...]] = set()  # A wide table's columns mostly have the same few labels.
     for position, column in enumerate(source.columns):
-        if position in ignored or not isinstance(column, Labels) or not (groups := _lookalikes(column)):
+        if position in ignored or not isinstance(column, Labels):
+            continue
+        if (texts := tuple(column.labels.tolist())) in cleared or not (groups := _lookalikes(texts)):
+            cleared.add(texts)
             continue
         counts = np.bincount(column.codes[column.codes >= 0], minlength=len(column.labels))
         labels, joined, kept = column.labels.tolist(), [], []
@@ -72,9 +76,8 @@ def _some(parts: Sequence[str], most: int, between: str) -> str:
     return between.join(parts[:most]) + (f" and {len(parts) - most:,} more" if len(parts) > most else "")
 
 
-def _lookalikes(column: Labels) -> list[list[int]]:
+def _lookalikes(labels: Sequence[str]) -> list[list[int]]:
     """Groups of codes."""
-    labels = column.labels.tolist()
     if set(map(type, labels)) != {str}:
         return []
     keys = _folded("\0".join(labels)).replace(" \0", "\0").replace("\0 ", "\0").split("\0")

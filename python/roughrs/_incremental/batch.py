@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from roughrs._incremental.history import History, uncached
+from roughrs._incremental.history import History
 from roughrs._incremental.labels import are_default, check_distinct
 from roughrs._incremental.vocabulary import VALUES, Column
 from roughrs._options import Lookup, Names
@@ -19,6 +20,8 @@ from roughrs._table.attributes import IS_IDENTIFIER, AttributeReader, Attributes
 from roughrs._table.cells import Array, Cells, Numbers
 from roughrs._table.encoded import Encoded
 from roughrs._table.labels import Interpreter
+from roughrs._table.limits import check_shape
+from roughrs._table.roles import declared_columns
 from roughrs._table.sources import Source, describe_row, is_instance, open_columns, open_source
 from roughrs._table.spelling import MONTH_FIRST
 from roughrs._words import counted, listed, quoted, warn
@@ -35,7 +38,9 @@ class Batch(NamedTuple):
 
 
 def open_rows(data: Any) -> Source:
-    return open_source(data.to_frame() if isinstance(data, Table) else data)
+    source = open_source(data.to_frame() if isinstance(data, Table) else data)
+    check_shape(source.rows, len(source.names), is_sparse=source.is_sparse)
+    return source
 
 
 def read_rows(history: History, source: Source, decision: Any, weights: Any, threads: int) -> Batch:
@@ -161,18 +166,17 @@ def with_attributes(table: Table, data: Any, categorical: Names, numeric: Names,
     if not source.names:
         return table
     lookup, notes = Lookup(source.names), list(table.notes)
-    as_names, as_numbers = set(lookup.positions("categorical", categorical)), set(lookup.positions("numeric", numeric))
-    if both := [source.names[i] for i in as_names & as_numbers]:
-        raise ValueError(f"{listed(both)} is in both `categorical` and `numeric`; choose one")
+    check_shape(len(table), table._width + len(source.names))
+    as_names, as_numbers, _ = declared_columns(lookup, categorical, numeric, (), notes)
     rows, interpreter = _rows_for(table, source), _interpreter(table, source)
     reader = AttributeReader(source, interpreter, as_names, as_numbers, rows, threads, notes)
     new, left_out = reader.read(range(len(source.names)), True)
 
-    wider = uncached(table)
+    wider = copy.copy(table)
     wider._attributes = Attributes(
         (*old.names, *new.names),
         [*old.positions, *(table._width + position for position in new.positions)],
-        Encoded.join([each.encoded.take([i]) for each in (old, new) for i in range(len(each.names))]),
+        Encoded.join([old.encoded, new.encoded]),
         np.concatenate([old.kinds, new.kinds]),
         np.concatenate([old.fractions, new.fractions]),
     )

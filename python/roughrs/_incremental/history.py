@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from roughrs._incremental.vocabulary import Column, Vocabulary
+from roughrs._incremental.vocabulary import Column, Vocabulary, has_fractions
 from roughrs._table import Table
 from roughrs._table import decision as decisions
 from roughrs._table.cells import Array, Numbers
@@ -58,7 +58,7 @@ class History:
         """With these decimal signs for the rows to come."""
         if signs == self.first._origin.signs:
             return self
-        first = uncached(self.first)
+        first = copy.copy(self.first)
         first._origin = first._origin._replace(signs=signs)
         return replace(self, first=first)
 
@@ -85,13 +85,13 @@ class History:
                 codes = np.concatenate([encoded.columns.codes(position), later[i]], dtype=narrowest, casting="unsafe")
                 yield (i,), vocabulary.block(codes if rows is None else codes[rows])
 
-        encoded, table = Encoded.of(blocks(), threads), uncached(first)
+        encoded, table = Encoded.of(blocks(), threads), copy.copy(first)
         attributes = encoded.take(range(width))
         fractions = first._attributes.fractions.copy()
         for i, vocabulary in enumerate(self.vocabularies[:width]):
             if vocabulary.has_fractions:
                 levels = attributes.levels(i)
-                fractions[i] = len(levels) > MOST_FRACTIONS and (levels % 1 != 0).any()
+                fractions[i] = len(levels) > MOST_FRACTIONS and has_fractions(levels)
         table._attributes = replace(first._attributes, encoded=attributes, fractions=fractions)
         table._index, table._rows, table._lines, table._length, table._given_rows = index, None, None, *[self.rows] * 2
         if first._parts is None:
@@ -133,10 +133,3 @@ def encoded_columns(table: Table) -> Iterator[tuple[Encoded, int]]:
     for encoded in (table._attributes.encoded, table._parts):
         if encoded is not None:
             yield from ((encoded, i) for i in range(len(encoded.columns)))
-
-
-def uncached(table: Table) -> Table:
-    """A shallow copy whose parts may be replaced."""
-    twin = copy.copy(table)
-    vars(twin).pop("_class_count", None)
-    return twin

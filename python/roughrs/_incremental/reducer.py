@@ -25,6 +25,7 @@ from roughrs._relations import Equivalence
 from roughrs._result import Reduct, describe
 from roughrs._table import UNSET, Table, as_table
 from roughrs._table.kinds import CONTINUOUS, MOST_FRACTIONS, NOMINAL
+from roughrs._table.limits import MAX_ROWS
 from roughrs._words import counted, listed, quoted
 
 if TYPE_CHECKING:
@@ -213,8 +214,8 @@ class IncrementalReducer:
         history = history.knowing(signs) if signs else history
         if not history.rows:
             raise ValueError("that would leave no rows; add the new ones before removing the last of the old")
-        if history.rows > _core.MAX_ROWS:
-            raise ValueError(f"that would make {history.rows:,} rows, and the limit is {_core.MAX_ROWS:,}; remove some")
+        if history.rows > MAX_ROWS:
+            raise ValueError(f"that would make {history.rows:,} rows, and the limit is {MAX_ROWS:,}; remove some")
         # Put back only with the state that it matches, so a failure below costs no more than its making.
         shortcut, self._shortcut = self._shortcut, None
         is_small = _is_small(change, history, earlier)
@@ -277,9 +278,11 @@ def _is_small(change: Change, history: History, reduct: tuple[Hashable, ...]) ->
 def _may_go_on(history: History, excluded: tuple[Hashable, ...]) -> bool:
     """Whether the changes may stay apart from the first table, and what was said of that still holds."""
     first, of_fractions = history.first, (each for each in history.vocabularies if each.has_fractions)
+    in_play = len(first._attributes.names) - len(excluded)
     return (
         history.length <= _MOST_CHANGES
         and history.arrived <= max(_SMALL, len(first) // 2)
-        and min(history.rows, len(first)) >= len(first._attributes.names)
+        # A note tells of more attributes than rows.
+        and (in_play > history.rows) == (in_play > len(first))
         and not any(len(each) > MOST_FRACTIONS + 1 and each.column.name not in excluded for each in of_fractions)
     )

@@ -46,7 +46,7 @@ class Column:
             holds = "text" if types == {str} else "numbered names" if types <= {int, float} else holds
             holds = "booleans" if types == {bool} else holds
         merges_variants = is_file and holds == "text" and has_no_variants(levels.tolist())
-        return Column(name, holds, encoded.forms.get(position, Form()).is_category, merges_variants)
+        return Column(name, holds, encoded.form(position).is_category, merges_variants)
 
 
 class Vocabulary:
@@ -59,7 +59,7 @@ class Vocabulary:
         self._is_typed = column.holds in ("numbers", "numbered names") and levels.dtype.kind in "iuf"
         self._first = levels if self._is_typed else objects(_plain(levels))
         self._codes = {} if self._is_typed else {value: code for code, value in enumerate(self._first.tolist())}
-        self.has_fractions = column.holds == "numbers" and bool((levels % 1 != 0).any())
+        self.has_fractions = column.holds == "numbers" and has_fractions(levels)
 
     def __len__(self) -> int:
         return self.missing + 1 + len(self._later)
@@ -121,6 +121,8 @@ class Vocabulary:
 
     def block(self, codes: Array) -> Numbers:
         """Cells with these codes, ready to be encoded."""
+        if not self._later:
+            return Numbers(codes[:, None], (self.missing,), Form(self._first, self.column.is_category))
         later = [0, *self._later]  # The first stands in for a missing cell.
         added = objects(later)
         if self._is_typed:
@@ -131,9 +133,14 @@ class Vocabulary:
         return Numbers(codes[:, None], (self.missing,), Form(labels, self.column.is_category))
 
 
+def has_fractions(levels: Array) -> bool:
+    return levels.dtype.kind not in "iu" and any(level % 1 for level in levels.tolist())
+
+
 def _plain(levels: Array) -> list[Any]:
     """As objects that are equal, and hash alike, whatever type or unit of time they came in."""
+    if levels.dtype.kind not in "mM":
+        return list(levels.tolist())
     import pandas as pd
 
-    values: list[Any] = pd.Index(levels).tolist() if levels.dtype.kind in "mM" else levels.tolist()
-    return values
+    return list(pd.Index(levels).tolist())

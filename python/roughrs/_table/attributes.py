@@ -11,8 +11,10 @@ from roughrs._table.cells import Array, Cells, Form, Labels, Numbers
 from roughrs._table.encoded import Encoded, Summary
 from roughrs._table.kinds import (
     CONTINUOUS,
+    LEAST_SPAN,
     NOMINAL,
     are_infinite,
+    are_vanishing,
     are_varied_fractions,
     find_identifiers,
     is_named_like_a_code,
@@ -83,7 +85,13 @@ class AttributeReader:
             kinds[i] = NOMINAL if positions[i] in self.categorical else CONTINUOUS
             if kinds[i] == NOMINAL:
                 encoded.forms[i] = replace(encoded.forms.get(i, Form()), is_category=True)
-        fractions = are_varied_fractions(summary, rows) & (kinds != NOMINAL)
+        is_amount = kinds != NOMINAL
+        if np.count_nonzero(vanishing := are_vanishing(summary) & is_amount):
+            raise ValueError(
+                f"the numbers in column {listed(list(compress(names, vanishing)))} differ by less than {LEAST_SPAN}, "
+                "too little to scale. Multiply them by a large number, or name the column in `categorical` or `ignore`"
+            )
+        fractions = are_varied_fractions(summary, rows) & is_amount
         attributes = Attributes(tuple(names), positions, encoded, kinds, fractions)
 
         is_file = source.lines is not None

@@ -180,8 +180,11 @@ def read_weights(chosen: Chosen, interpreter: Interpreter, rows: Array | None) -
 
 def unchecked_weights(chosen: Chosen, interpreter: Interpreter) -> Array:
     """NaN where one is missing."""
-    cells = chosen.source.column(chosen.positions[0]) if len(chosen.positions) == 1 else None
-    block = interpreter.as_values(cells, "weights", lenient=True, noted=False) if isinstance(cells, Labels) else cells
+    block = chosen.source.column(chosen.positions[0]) if len(chosen.positions) == 1 else None
+    if isinstance(block, Labels):
+        # Integers past 64 bits may be rounded here, which only insisting allows.
+        are_integers = all(type(label) is int for label in block.labels)
+        block = interpreter.as_values(block, "weights", insist=are_integers, lenient=True, noted=False)
     if block is None or (block.form is not None and block.form.time is not None):
         raise TypeError('`weights` must be one column of numbers, its name, or "balanced"')
     values = block.cells[:, 0]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -60,8 +61,9 @@ class Encoded:
 
     @staticmethod
     def join(parts: Sequence[Encoded]) -> Encoded:
-        """Parts of one column each, side by side."""
-        forms = {position: part.forms[0] for position, part in enumerate(parts) if part.forms}
+        """Side by side."""
+        starts = accumulate((len(part.columns) for part in parts), initial=0)
+        forms = {start + i: form for part, start in zip(parts, starts, strict=False) for i, form in part.forms.items()}
         return Encoded(_core.Columns.concat([part.columns for part in parts]), forms)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -101,14 +103,19 @@ class Encoded:
     def select_rows(self, rows: Array, threads: int) -> Encoded:
         return Encoded(self.columns.select_rows(rows.astype(np.uint32), threads), self.forms)
 
+    def form(self, position: int) -> Form:
+        return self.forms.get(position, _PLAIN)
+
     def levels(self, position: int) -> Array:
         """The value of each code, but for the last one if cells are missing."""
-        levels, form = self.columns.levels(position), self.forms.get(position, _PLAIN)
+        levels, form = self.columns.levels(position), self.form(position)
         if form.labels is not None:
             return form.labels.take(levels.astype(np.intp))
         if form.time is not None:
             return levels.view(form.time)
-        return levels.view(np.int64) if levels.dtype == np.uint64 and not (levels >> 63).any() else levels
+        # They ascend, so the last one tells.
+        fits_signed = levels.dtype.kind == "u" and (not len(levels) or levels.item(-1) < 2**63)
+        return levels.view(np.int64) if fits_signed else levels
 
     def labels(self, position: int) -> Array:
         """`levels` as Python objects."""
@@ -121,7 +128,7 @@ class Encoded:
 
         levels, codes = self.levels(position), self.columns.codes(position).astype(np.intp)
         codes[codes == len(levels)] = -1
-        if self.forms.get(position, _PLAIN).is_category:
+        if self.form(position).is_category:
             return pd.Categorical.from_codes(codes, pd.Index(levels.tolist(), tupleize_cols=False))
         if levels.dtype.kind in "iu" and (codes < 0).any():
             return pd.array(levels).take(codes, allow_fill=True)
@@ -135,7 +142,7 @@ class Encoded:
 
 def _restore(columns: list[tuple[Array, Array]], forms: dict[int, Form]) -> Encoded:
     def missing(codes: Array, levels: Array) -> list[int]:
-        return [len(levels)] if len(levels) <= np.iinfo(codes.dtype).max else []
+        return [len(levels)] if len(levels) < 256**codes.itemsize else []
 
     coded = _core.Columns([(codes[:, None], missing(codes, levels)) for codes, levels in columns], 0)
     return Encoded(coded.with_levels(_core.Columns([(levels[:, None], ()) for _, levels in columns], 0)), forms)

@@ -12,6 +12,7 @@ KINDS = ("nominal", "discrete", "continuous")
 NOMINAL, DISCRETE, CONTINUOUS = range(3)
 MOST_FRACTIONS = 20
 """A column of fractions with more different values than this cannot be matched exactly."""
+LEAST_SPAN = 1e-300
 FEW_CLASSES = 20
 """Up to here, the numbers of a decision are classes whatever they are."""
 
@@ -52,6 +53,12 @@ def kinds_of_numbers(summary: Summary, rows: int | Array) -> Array:
 def are_infinite(summary: Summary) -> Array:
     infinite: Array = (summary.least == -np.inf) | (summary.greatest == np.inf)
     return infinite
+
+
+def are_vanishing(summary: Summary) -> Array:
+    """Whether a column's numbers differ by so little that floats lose digits in scaling them."""
+    vanishing: Array = (summary.span < LEAST_SPAN) & (summary.distinct > 1.0)
+    return vanishing
 
 
 def are_varied_fractions(summary: Summary, rows: int | Array) -> Array:

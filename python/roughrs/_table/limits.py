@@ -1,7 +1,8 @@
 """The most that a table may hold. Classes need no limit of their own, as each has a row."""
 
-from roughrs._core import MAX_ROWS
+from roughrs import _core
 
+MAX_ROWS = _core.MAX_ROWS
 MAX_COLUMNS = 10_000_000
 MAX_CELLS = 100_000_000_000
 MAX_SPARSE_CELLS = 4_000_000_000

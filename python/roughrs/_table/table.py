@@ -267,9 +267,9 @@ class Table:
         return _core.Decision(self._classes.columns, self.weights)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {
-            name: value for name, value in vars(self).items() if name not in ("_lookup", "_class_lookup", "_decision")
-        }
+        """Without what is cached, so that the parts of a copy may be replaced."""
+        cached = ("_lookup", "_class_lookup", "_class_count", "_decision")
+        return {name: value for name, value in vars(self).items() if name not in cached}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
