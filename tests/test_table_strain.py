@@ -229,3 +229,17 @@ def test_a_wide_table_keeps_its_reduct_and_its_note_through_changes():
         reduct = reducer.add_rows(frame[rows - 1 : rows])
         assert rr.is_reduct(frame[:rows], "y", attributes=reduct.attributes)
         assert any("more attributes than rows" in note for note in reduct.notes) == (rows < 13)
+
+
+def test_rows_with_no_class_leave_a_large_array_without_a_copy_of_it():
+    x = np.random.default_rng(0).integers(0, 3, (60_000, 50))
+    x[0], y = 7, np.where(np.arange(len(x)) % 9, x[:, 0], np.nan)
+    tracemalloc.start()
+    try:
+        with pytest.warns(UserWarning, match="Left out 6,667 rows"):
+            table = rr.Table(x, y)
+        assert tracemalloc.get_traced_memory()[1] < x.nbytes / 4
+    finally:
+        tracemalloc.stop()
+    assert np.array_equal(table.to_frame().iloc[:, :-1], x[y == y])
+    assert table._attributes.encoded.levels(49).tolist() == [0, 1, 2]

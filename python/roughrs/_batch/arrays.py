@@ -18,7 +18,7 @@ from roughrs._progress import Progress
 from roughrs._result import Reduct, describe
 from roughrs._table.cells import Array
 from roughrs._table.encoded import Encoded
-from roughrs._table.kinds import are_infinite, are_measurements, are_varied_fractions, kinds_of_numbers
+from roughrs._table.kinds import are_infinite, are_measurements, are_vanishing, are_varied_fractions, kinds_of_numbers
 
 _PLAIN_TYPES = frozenset(map(np.dtype, "? i1 i2 i4 i8 u1 u2 u4 u8 f4 f8".split()))
 _OPTIONS = {"relation", "model", "measure", "tolerance", "max_size", "include", "exclude", "start"}
@@ -63,7 +63,11 @@ class _Lot:
     def alike(self) -> Iterator[list[int]]:
         columns, classes = Encoded(self.columns, {}).summary(), Encoded(self.classes, {}).summary()
         rows = np.repeat(self.rows, self.widths)
-        verdicts = kinds_of_numbers(columns, rows), are_varied_fractions(columns, rows), are_infinite(columns)
+        verdicts = (
+            kinds_of_numbers(columns, rows),
+            are_varied_fractions(columns, rows),
+            are_infinite(columns) | are_vanishing(columns),
+        )
         traits = np.stack([*verdicts, columns.distinct == 0], axis=1).astype(np.uint8)
         is_usual = ~(are_infinite(classes) | are_measurements(classes, np.array(self.rows)) | (classes.missing > 0))
         has_two_classes = (classes.distinct == 2).tolist()

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from roughrs._incremental.history import History
-from roughrs._incremental.labels import are_default, check_distinct
+from roughrs._incremental.labels import check_distinct
 from roughrs._incremental.vocabulary import VALUES, Column
 from roughrs._options import Lookup, Names
 from roughrs._table import Table
@@ -22,7 +22,7 @@ from roughrs._table.encoded import Encoded
 from roughrs._table.labels import Interpreter
 from roughrs._table.limits import check_shape
 from roughrs._table.roles import declared_columns
-from roughrs._table.sources import Source, describe_row, is_instance, open_columns, open_source
+from roughrs._table.sources import Source, are_default, describe_row, is_instance, open_columns, open_source
 from roughrs._table.spelling import MONTH_FIRST
 from roughrs._words import counted, listed, quoted, warn
 

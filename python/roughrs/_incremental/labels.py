@@ -81,13 +81,5 @@ def check_distinct(labels: pd.Index[Any]) -> None:
         raise ValueError(f"a row's label is missing; {way_out}")
 
 
-def are_default(labels: pd.Index[Any] | None) -> bool:
-    """Whether nobody chose these labels."""
-    import pandas as pd
-
-    is_range = isinstance(labels, pd.RangeIndex) and (labels.start, labels.step, labels.name) == (0, 1, None)
-    return labels is None or is_range
-
-
 def number_after(labels: pd.Index[Any]) -> int:
     return int(labels.max()) + 1 if labels.dtype.kind in "iu" and len(labels) else 0

@@ -12,7 +12,7 @@ import numpy as np
 from roughrs import _core, _options
 from roughrs._incremental.batch import open_rows, read_rows, with_attributes
 from roughrs._incremental.history import NO_ROWS, Change, History, encoded_columns
-from roughrs._incremental.labels import RowFinder, are_default, as_labels, check_distinct, number_after
+from roughrs._incremental.labels import RowFinder, as_labels, check_distinct, number_after
 from roughrs._incremental.result import HeldReduct
 from roughrs._incremental.shortcut import Shortcut
 from roughrs._incremental.vocabulary import Column
@@ -26,6 +26,7 @@ from roughrs._result import Reduct, describe
 from roughrs._table import UNSET, Table, as_table
 from roughrs._table.kinds import CONTINUOUS, MOST_FRACTIONS, NOMINAL
 from roughrs._table.limits import MAX_ROWS
+from roughrs._table.sources import are_default
 from roughrs._words import counted, listed, quoted
 
 if TYPE_CHECKING:

@@ -139,8 +139,7 @@ class AttributeReader:
     def _numbers(self, position: int, cells: Cells) -> Numbers:
         interpreter = self.interpreter
         if isinstance(cells, Numbers):
-            chosen = cells if self.rows is None else replace(cells, cells=cells.cells[self.rows])
-            return interpreter.missing.mark(chosen)
+            return interpreter.missing.mark(cells if self.rows is None else replace(cells, rows=self.rows))
         column = self._in_rows(cells)
         name, insist = self.source.names[position], position in self.numeric
         values = None

@@ -31,6 +31,8 @@ class Numbers:
     cells: Array
     missing: tuple[Any, ...] = ()
     form: Form | None = None
+    rows: Array | None = None
+    """Those that count, if not all."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def looked_up(values: Array, codes: Array) -> Array:
     if codes.itemsize == values.itemsize == 1 and codes.ndim == 1 and len(codes) > 1000:
         by_byte = values.take(np.arange(256, dtype=np.uint8).view(codes.dtype), mode="wrap")
         return np.frombuffer(codes.tobytes().translate(by_byte.tobytes()), values.dtype)
-    found: Array = values[codes]
+    found: Array = values.take(codes)
     return found
 
 
@@ -141,7 +143,7 @@ def of_numpy(column: Array) -> Cells:
 def of_objects(column: Array) -> Labels:
     absent = getattr(sys.modules.get("pandas"), "NA", None)
     if column.dtype.kind == "U" and column.itemsize:
-        native = np.require(column, column.dtype.newbyteorder("="), "CA")
+        native = np.require(column, column.dtype.newbyteorder("="), ["C", "A"])
         if labelled := _core.label_characters(native.view(np.uint32).reshape(len(column), column.itemsize // 4)):
             return of_labelled(labelled)
     column = np.require(column, object, "A")

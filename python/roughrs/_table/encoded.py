@@ -45,8 +45,14 @@ class Encoded:
             if block.form is not None:
                 forms.update(dict.fromkeys(range(columns, columns + len(positions)), block.form))
             runs.append(positions)
-            batch.append((block.cells, block.missing))
             columns, cells = columns + len(positions), cells + block.cells.size
+            if block.rows is not None and block.cells.nbytes > max(BATCH_CELLS, block.cells.size):
+                # The codes take less memory than a copy of these rows would.
+                whole = Encoded(_core.Columns([(block.cells, block.missing)], threads), {})
+                parts += _core.Columns(batch, threads), whole.select_rows(block.rows, threads).columns
+                batch, cells = [], 0
+                continue
+            batch.append((block.cells if block.rows is None else block.cells[block.rows], block.missing))
             if cells >= BATCH_CELLS:
                 parts.append(_core.Columns(batch, threads))
                 batch, cells = [], 0

@@ -29,7 +29,7 @@ from roughrs._table.roles import (
     note_on_missing_decision,
     note_on_weightless,
 )
-from roughrs._table.sources import Source, describe_row, open_source
+from roughrs._table.sources import Source, are_default, describe_row, open_source
 from roughrs._words import counted, listed, printable, quoted
 
 if TYPE_CHECKING:
@@ -111,7 +111,8 @@ class Table:
 
         self._width, self._given_rows, self._is_named = len(source.names), source.rows, source.is_named
         # An index may share its memory with the caller's array.
-        self._index, self._lines = None if source.index is None else source.index.copy(deep=True), source.lines
+        self._index = None if source.index is None or are_default(source.index) else source.index.copy(deep=True)
+        self._lines = source.lines
         self._rows: Array | None = None
         self._parts: Encoded | None = None
         self.decision, self.weights = None, None

@@ -79,7 +79,7 @@ impl Builder {
         match &mut self.form {
             Form::Numbers(numbers) => {
                 let mut values = std::mem::take(&mut numbers.values);
-                values.add_all(cells.map(|cell| numbers.parse(cell.bytes(), self.decimal)));
+                values.add_all(cells.map(|cell| numbers.parse(cell, self.decimal)));
                 numbers.values = values;
             }
             Form::Labels(codes, dictionary) => {
@@ -112,7 +112,10 @@ impl Builder {
         let Form::Labels(_, dictionary) = &self.form else { return };
         if dictionary.count() > FEW_LABELS && std::mem::take(&mut self.may_be_numbers) {
             let mut trial = Numbers::with_room(0);
-            dictionary.labels().take(FEW_LABELS + 1).for_each(|label| _ = trial.parse(label, self.decimal));
+            dictionary
+                .labels()
+                .take(FEW_LABELS + 1)
+                .for_each(|label| _ = trial.parse(Cell::of(label), self.decimal));
             if 2 * trial.others.len() < FEW_LABELS {
                 let mut numbers = Numbers::with_room(0);
                 self.add_to(&mut numbers);
@@ -131,7 +134,8 @@ impl Builder {
                 all.values.add_all(codes.iter().map(|code| whole::value(code).map_or(f64::NAN, f64::from)));
             }
             Form::Labels(codes, dictionary) => {
-                let values = dictionary.labels().map(|label| all.parse(label, self.decimal)).listed();
+                let values =
+                    dictionary.labels().map(|label| all.parse(Cell::of(label), self.decimal)).listed();
                 all.values.add_all(codes.iter().map(|code| values[code as usize]));
             }
             Form::Numbers(numbers) => {
@@ -171,7 +175,7 @@ impl Builder {
         let mut trial = Numbers::with_room(0);
         let mut filled =
             dictionary.labels().filter(|&label| BLANKS.iter().all(|blank| blank.as_bytes() != label));
-        let mut is_number = |label| !trial.parse(label, self.decimal).is_nan();
+        let mut is_number = |label| !trial.parse(Cell::of(label), self.decimal).is_nan();
         self.may_be_numbers && filled.next().is_some_and(&mut is_number) && filled.all(is_number)
     }
 }

@@ -1,6 +1,9 @@
 //! A column of plain numbers, with a few cells that are none.
 
+use super::rows::find;
+use super::whole::digits;
 use crate::runtime::with_room;
+use crate::table::text::Cell;
 
 /// Past this many different cells, parsing a number is cheaper than a label for it.
 pub const FEW_LABELS: usize = 64;
@@ -21,16 +24,18 @@ impl Numbers {
         Self { values: with_room(rows), are_integers: true, others: Vec::new() }
     }
 
-    #[inline]
-    pub(super) fn parse(&mut self, cell: &[u8], decimal: u8) -> f64 {
-        let cell = cell.trim_ascii();
+    #[inline(always)]
+    pub(super) fn parse(&mut self, cell: Cell, decimal: u8) -> f64 {
+        let text = cell.bytes().trim_ascii_start();
+        let cell = Cell { tail: &cell.tail[cell.len - text.len()..], len: text.trim_ascii_end().len() };
         if let Some((value, is_integer)) = parse_short(cell, decimal) {
             self.are_integers &= is_integer;
             return value;
         }
-        self.parse_long(&String::from_utf8_lossy(cell), decimal)
+        self.parse_long(str::from_utf8(cell.bytes()).unwrap_or("\u{fffd}"), decimal)
     }
 
+    #[inline(never)]
     fn parse_long(&mut self, cell: &str, decimal: u8) -> f64 {
         let parsed = match decimal {
             b'.' => cell.parse::<f64>().ok(),
@@ -55,23 +60,22 @@ impl Numbers {
     }
 }
 
-/// A number of up to 15 digits, and whether it has no decimal sign. Its digits and its power of ten
+/// A number of up to 15 digits, at most 8 on each side, and whether it has no decimal sign. Its digits and its power of ten
 /// are both exact as floats, so their quotient is rounded correctly (Clinger 1990).
-fn parse_short(cell: &[u8], decimal: u8) -> Option<(f64, bool)> {
-    const TENS: [f64; 16] =
-        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-    let is_negative = *cell.first()? == b'-';
-    let unsigned = &cell[usize::from(is_negative)..];
-    if unsigned.len() >= TENS.len() || !unsigned.last()?.is_ascii_digit() {
+#[inline(always)]
+fn parse_short(cell: Cell, decimal: u8) -> Option<(f64, bool)> {
+    const TENS: [i64; 9] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+    let sign = usize::from(*cell.bytes().first()? == b'-');
+    let (text, len) = (&cell.tail[sign..], cell.len - sign);
+    if len > 16 {
         return None;
     }
-    let (mut digits, mut places) = (0i64, 0);
-    for (position, &byte) in unsigned.iter().enumerate() {
-        match byte {
-            b'0'..=b'9' => digits = 10 * digits + i64::from(byte - b'0'),
-            _ if byte == decimal && places == 0 => places = unsigned.len() - 1 - position,
-            _ => return None,
-        }
-    }
-    Some(((digits * (1 - 2 * i64::from(is_negative))) as f64 / TENS[places], places == 0))
+    let point = find(text.get(..16).unwrap_or(text), 0, [decimal]).min(len);
+    let whole = i64::from(digits(text, point)?);
+    let (places, fraction) = match len - point {
+        0 => (0, 0),
+        rest => (rest - 1, i64::from(digits(&text[point + 1..], rest - 1)?)),
+    };
+    let all = (whole * TENS[places] + fraction) * (1 - 2 * sign as i64);
+    Some((all as f64 / TENS[places] as f64, places == 0))
 }

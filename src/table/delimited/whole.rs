@@ -18,23 +18,28 @@ pub fn code(cell: Cell) -> Option<u32> {
     of_longer(cell)
 }
 
-/// Reads all digits at once, since a loop would mispredict the end of most cells.
 #[inline(always)]
 fn of_longer(cell: Cell) -> Option<u32> {
     let sign = usize::from(cell.len > 0 && cell.tail[0] == b'-');
-    let (tail, count) = (&cell.tail[sign..], cell.len - sign);
-    if (1..=8).contains(&count) {
-        let window = tail.first_chunk().copied();
-        let window = window.unwrap_or_else(|| std::array::from_fn(|at| tail.get(at).copied().unwrap_or(0)));
-        let digits = (u64::from_le_bytes(window) ^ ZEROS) << (64 - 8 * count);
-        let are_digits = (digits | digits.wrapping_add(u64::from_le_bytes([6; 8]))) & HIGH_HALVES == 0;
-        if are_digits && window[0] != b'0' {
-            let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-            let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-            return Some(2 + 2 * (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32 - sign as u32);
-        }
+    match digits(&cell.tail[sign..], cell.len - sign) {
+        Some(size) if cell.tail[sign] != b'0' => Some(2 + 2 * size - sign as u32),
+        _ => BLANKS.iter().position(|blank| blank.as_bytes() == cell.bytes()).map(|code| code as u32),
     }
-    BLANKS.iter().position(|blank| blank.as_bytes() == cell.bytes()).map(|code| code as u32)
+}
+
+/// The first `count` bytes, if they are one to eight digits. A loop would mispredict the end of most cells.
+#[inline(always)]
+pub fn digits(text: &[u8], count: usize) -> Option<u32> {
+    if !(1..=8).contains(&count) {
+        return None;
+    }
+    let window = text.first_chunk().copied();
+    let window = window.unwrap_or_else(|| std::array::from_fn(|at| text.get(at).copied().unwrap_or(0)));
+    let digits = (u64::from_le_bytes(window) ^ ZEROS) << (64 - 8 * count);
+    let are_digits = (digits | digits.wrapping_add(u64::from_le_bytes([6; 8]))) & HIGH_HALVES == 0;
+    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    are_digits.then_some((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32)
 }
 
 #[inline(always)]

@@ -66,10 +66,9 @@ def _of_text(column: Any) -> Labels:
 
     def layout(chunk: Any) -> tuple[Array, Array, Array | None, int]:
         bits, offsets, text = chunk.buffers()
+        starts = np.frombuffer(offsets, offset, len(chunk) + 1, chunk.offset * offset.itemsize)
         return (
-            np.require(
-                np.frombuffer(offsets, offset, len(chunk) + 1, chunk.offset * offset.itemsize), requirements="A"
-            ),
+            starts if starts.flags.aligned else starts.copy(),
             np.frombuffer(text or b"", np.uint8),
             np.frombuffer(bits, np.uint8) if chunk.null_count else None,
             chunk.offset,

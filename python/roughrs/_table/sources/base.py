@@ -128,6 +128,17 @@ def is_instance(value: object, module: str, *classes: str) -> bool:
     return loaded is not None and isinstance(value, tuple([getattr(loaded, name) for name in classes]))
 
 
+def are_default(labels: pd.Index[Any] | None) -> bool:
+    """Whether nobody chose these row labels."""
+    if labels is None:
+        return True
+    return isinstance(labels, sys.modules["pandas"].RangeIndex) and (labels.start, labels.step, labels.name) == (
+        0,
+        1,
+        None,
+    )
+
+
 def is_reordered(own: pd.Index[Any] | None, other: pd.Index[Any] | None) -> bool:
     """Whether both hold the same row labels in different orders, so that pairing rows by position would mislead."""
     if own is None or other is None:

@@ -59,8 +59,10 @@ class PandasSource(Source):
             # True equals 1.
             return *labels, *map(type, labels)
         if isinstance(dtype, pd.StringDtype):
-            return type(dtype), dtype.storage, dtype.na_value is pd.NA
-        return (type(dtype), dtype.name) if dtype.kind in "iufbU" and not isinstance(dtype, pd.SparseDtype) else None
+            return dtype.storage, dtype.na_value is pd.NA
+        return (
+            (id(type(dtype)), dtype.name) if dtype.kind in "iufbU" and not isinstance(dtype, pd.SparseDtype) else None
+        )
 
     def _stacked(self, positions: list[int]) -> Cells:
         arrays = list(map(self._array, positions))

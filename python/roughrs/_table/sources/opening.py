@@ -41,7 +41,7 @@ def _shape_before_copying(data: Any) -> tuple[int, int]:
     if isinstance(data, np.ndarray):
         return data.size, len(data.dtype.names or ())
     first = next(iter(data.values() if isinstance(data, Mapping) else data), ())
-    length = len(first) if isinstance(first, Sized) and getattr(first, "ndim", 1) else 1
+    length = len(first) if isinstance(first, Sized) and getattr(first, "shape", None) != () else 1
     return (length, len(data)) if isinstance(data, Mapping) else (len(data), length)
 
 

@@ -28,7 +28,7 @@ class PolarsSource(Source):
         if isinstance(dtype, pl.Categorical):
             return repr(dtype)
         is_plain = dtype.is_integer() or dtype.is_float() or isinstance(dtype, pl.String | pl.Boolean)
-        return type(dtype) if is_plain else None
+        return type(dtype).__name__ if is_plain else None
 
     def _stacked(self, positions: list[int]) -> Cells:
         return _of_polars(sys.modules["polars"].concat([self.columns[i] for i in positions], rechunk=True))
