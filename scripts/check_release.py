@@ -51,7 +51,7 @@ def check_wheel(wheel: Path, tracked: list[str]) -> None:
 
 def oldest_pins(clone: Path) -> list[str]:
     needs = tomllib.loads((clone / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
-    return [need.replace(">=", "==") for need in needs if need.startswith(("numpy", "pandas"))]
+    return [need.replace(">=", "==") for need in needs if need.startswith(("numpy", "pandas")) and ";" not in need]
 
 
 def try_install(requirement: str, pins: list[str], python: str, clone: Path) -> bool:
