@@ -14,7 +14,6 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-import tomllib
 import zipfile
 from pathlib import Path
 
@@ -49,9 +48,10 @@ def check_wheel(wheel: Path, tracked: list[str]) -> None:
     require_same(wheel, found, {*package, "roughrs/_core.abi3.so", *(f"{records}/{name}" for name in WHEEL_RECORDS)})
 
 
-def oldest_pins(clone: Path) -> list[str]:
-    needs = tomllib.loads((clone / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
-    return [need.replace(">=", "==") for need in needs if need.startswith(("numpy", "pandas")) and ";" not in need]
+def oldest_pins(extras: str, python: str, clone: Path) -> list[str]:
+    options = ["--resolution=lowest-direct", f"--python={python}", *["--all-extras"] * bool(extras)]
+    listed = run(sys.executable, "-m", "uv", "pip", "compile", "pyproject.toml", *options, cwd=clone).splitlines()
+    return [line for line in listed if line.startswith(("numpy==", "pandas=="))]
 
 
 def try_install(requirement: str, pins: list[str], python: str, clone: Path) -> bool:
@@ -95,14 +95,15 @@ def main() -> None:
         shutil.copytree(built, CHECKOUT / "dist", dirs_exist_ok=True)
 
         urls = {"wheel": wheel.as_uri(), "source archive": archive.as_uri(), "git URL": f"git+{clone.as_uri()}"}
-        ages = {"oldest": (oldest_pins(clone), options.oldest_python), "newest": ([], options.newest_python)}
+        pythons = {"oldest": options.oldest_python, "newest": options.newest_python}
         failed = []
         for source, url in urls.items():
             # uv compiles a source once, and then takes it from its cache.
             forget_last_build()
-            for extras, age in itertools.product(("", "[all]"), ages):
+            for extras, age in itertools.product(("", "[all]"), pythons):
+                pins = oldest_pins(extras, pythons[age], clone) if age == "oldest" else []
                 print(case := f"{source}, {extras or 'no extras'}, {age}", end=": ", flush=True)
-                if not try_install(f"roughrs{extras} @ {url}", *ages[age], clone):
+                if not try_install(f"roughrs{extras} @ {url}", pins, pythons[age], clone):
                     failed.append(case)
     sys.exit(f"FAILED: {'; '.join(failed)}" if failed else 0)
 
