@@ -2,12 +2,12 @@
 
 use super::scale::Ruler;
 use super::{REACH, Relation};
+use crate::runtime::{Grow, Listed, copied, filled, zeroed};
 use crate::table::{Column, Weights};
 
 /// Any gap of this many radii keeps rows apart, so no longer one needs to be told from it.
 const APART: f64 = 2.0;
 
-#[derive(Clone)]
 pub struct Axis {
     /// For each code, the first and last code within the radius. A fuzzy relation has no use for it.
     pub reach: Vec<[u32; 2]>,
@@ -28,10 +28,10 @@ impl Axis {
             .then(|| Ruler::new(column, relation.scale, relation.fuzzy.is_some(), weights));
         let mut positions = match &ruler {
             Some(ruler) => positions(ruler, radius, apart, column.levels.len()),
-            None => (0..column.levels.len()).map(|code| code as f64 * apart).collect(),
+            None => (0..column.levels.len()).map(|code| code as f64 * apart).listed(),
         };
         if column.has_missing {
-            positions.push(positions.last().map_or(0.0, |last| last + apart));
+            positions.add(positions.last().map_or(0.0, |last| last + apart));
         }
         let (mut reach, mut is_exact) = (Vec::new(), ruler.is_none());
         if relation.fuzzy.is_none() {
@@ -49,18 +49,29 @@ impl Axis {
         Self { reach, positions, wild, is_exact, outlier: ruler.and_then(|ruler| ruler.outlier) }
     }
 
+    /// Where a code lies, in radii, with those that must match exactly drawn as close as keeps them apart.
+    #[inline]
+    pub(super) fn spaced(&self, code: u32) -> f64 {
+        if self.is_exact { f64::from(code) * 1.02 } else { self.positions[code as usize] }
+    }
+
+    /// The greatest of [`Self::spaced`] but for the wild code.
+    pub(super) fn width(&self) -> f64 {
+        self.wild.unwrap_or(self.positions.len() as u32).checked_sub(1).map_or(0.0, |last| self.spaced(last))
+    }
+
     /// This axis of the column `whole`, for a `part` that holds some of its values.
     pub(super) fn narrowed(&self, whole: &Column, part: &Column) -> Self {
         if part.width() == whole.width() {
-            return self.clone();
+            return Self { reach: copied(&self.reach), positions: copied(&self.positions), ..*self };
         }
         let codes = part.levels.iter().map(|key| whole.levels.partition_point(|level| level < key) as u32);
-        let kept: Vec<u32> = codes.chain(whole.missing_code().filter(|_| part.has_missing)).collect();
+        let kept: Vec<u32> = codes.chain(whole.missing_code().filter(|_| part.has_missing)).listed();
         let below = |code: u32| kept.partition_point(|&old| old < code) as u32;
         let reach = kept.iter().filter_map(|&code| self.reach.get(code as usize));
         Self {
-            reach: reach.map(|&[first, last]| [below(first), below(last + 1) - 1]).collect(),
-            positions: kept.iter().filter_map(|&code| self.positions.get(code as usize).copied()).collect(),
+            reach: reach.map(|&[first, last]| [below(first), below(last + 1) - 1]).listed(),
+            positions: kept.iter().filter_map(|&code| self.positions.get(code as usize).copied()).listed(),
             wild: self.wild.and(part.missing_code()),
             is_exact: self.is_exact,
             outlier: None,
@@ -71,7 +82,7 @@ impl Axis {
 /// Long gaps are closed up, so that a far-off value costs its neighbors no precision.
 fn positions(ruler: &Ruler, radius: f64, apart: f64, levels: usize) -> Vec<f64> {
     let unit = ruler.unit * radius;
-    let (mut anchor, mut positions) = (0, vec![0.0; levels]);
+    let (mut anchor, mut positions) = (0, zeroed::<f64>(levels));
     for level in 1..levels {
         if ruler.gap(level - 1, level) < apart * unit {
             positions[level] = positions[anchor] + ruler.gap(anchor, level) / unit;
@@ -85,7 +96,7 @@ fn positions(ruler: &Ruler, radius: f64, apart: f64, levels: usize) -> Vec<f64> 
 /// A merge of the positions with themselves shifted by the radius, written without a branch to mispredict.
 fn intervals(positions: &[f64]) -> Vec<[u32; 2]> {
     let count = positions.len();
-    let mut reach = vec![[0, count as u32 - 1]; count];
+    let mut reach = filled([0, count as u32 - 1], count);
     let (mut low, mut high) = (0, 0);
     while high < count {
         let within = positions[high] - positions[low] <= REACH;

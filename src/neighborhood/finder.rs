@@ -1,13 +1,15 @@
 //! The granule of any row over all attributes, for those who want the rows themselves and not a loss.
 
+use std::sync::Arc;
+
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
+use super::Geometry;
+use super::found::{Neighbors, Sorting};
 use super::fuzzy::{self, Kernel, Visitor, Walk};
-use super::rank::Rank;
-use super::tree::{self, Neighbors, Tree};
-use super::{Geometry, order};
-use crate::runtime::{Result, Runtime};
+use super::index::{self, Index, Layout, Query};
+use crate::runtime::{Grow, Listed, Result, Runtime};
 use crate::table::Member;
 
 pub struct Finder<'a> {
@@ -16,7 +18,7 @@ pub struct Finder<'a> {
 }
 
 enum AnyTree<'a> {
-    Crisp(Tree<'a, u32>),
+    Crisp(Index<'a, u32>),
     Fuzzy(fuzzy::Tree<'a>),
 }
 
@@ -27,7 +29,7 @@ pub struct Visit {
     /// Of each of `rows`; empty under a crisp relation.
     pub similarities: Vec<f64>,
     floor: f64,
-    neighbors: Neighbors<u32>,
+    crisp: Option<(Query, Neighbors)>,
 }
 
 impl<'a> Finder<'a> {
@@ -38,16 +40,14 @@ impl<'a> Finder<'a> {
         queries: usize,
         runtime: &'a Runtime,
     ) -> Result<Self> {
-        let mut members: Vec<Member> =
-            (0..geometry.table.rows() as u32).map(|row| geometry.table.member(row)).collect();
         let tree = if let Some(fuzzy) = geometry.fuzzy {
+            let members = (0..geometry.table.rows() as u32).map(|row| geometry.table.member(row)).listed();
             let kernel = Kernel::new(fuzzy, attributes.len());
             AnyTree::Fuzzy(fuzzy::Tree::new(geometry, attributes, kernel, members, queries, runtime)?)
         } else {
-            if queries >= runtime.grain(64) {
-                order::arrange(geometry, attributes, &mut members, u32::PER_LINE, runtime)?;
-            }
-            AnyTree::Crisp(Tree::new(geometry, attributes, &members, runtime)?)
+            let depth = if queries >= runtime.grain(64) { index::depth(geometry.table.rows()) } else { 0 };
+            let layout = Layout::new(geometry, &attributes[..depth.min(attributes.len())], runtime)?;
+            AnyTree::Crisp(Index::new(geometry, Arc::new(layout), attributes, runtime)?)
         };
         Ok(Self { tree, runtime })
     }
@@ -57,10 +57,11 @@ impl<'a> Finder<'a> {
         visit.similarities.clear();
         match &self.tree {
             AnyTree::Fuzzy(tree) => dispatch!(self.runtime.level, simd => list(simd, tree, member, visit)),
-            AnyTree::Crisp(tree) => {
-                dispatch!(self.runtime.level, simd => tree::find(simd, tree, member, true, &mut visit.neighbors));
-                visit.rows.extend(visit.neighbors.friends.rows());
-                visit.rows.extend(visit.neighbors.enemies.rows());
+            AnyTree::Crisp(index) => {
+                let fresh = || (Query::default(), Neighbors::new(Sorting::FriendsApart, 0));
+                let (query, found) = visit.crisp.get_or_insert_with(fresh);
+                dispatch!(self.runtime.level, simd => index::find(simd, index, member, usize::MAX, query, found));
+                found.lists().iter().for_each(|list| visit.rows.add_all(list.group().rows.iter().copied()));
             }
         }
     }
@@ -80,7 +81,7 @@ impl Visitor for Visit {
 
     #[inline(always)]
     fn visit<S: Simd>(&mut self, _simd: S, member: Member, similarity: f64) {
-        self.rows.push(member.row);
-        self.similarities.push(similarity);
+        self.rows.add(member.row);
+        self.similarities.add(similarity);
     }
 }

@@ -1,118 +1,172 @@
-//! Lists of the neighbors that a search of the tree has found.
+//! The neighbors that a search has found, in a list for each class or kind of class.
 
 use std::ops::Range;
 
-use fearless_simd::{f64x8, mask32x16, mask64x8, prelude::*, u32x16};
+use fearless_simd::{f32x8, mask32x8, prelude::*, u32x8};
 
+use super::Geometry;
+use super::index::GROUP;
+use super::rank::Rank;
 use crate::relation::Places;
+use crate::runtime::Grow;
 
-/// A list of rows that is filled a vector at a time.
-#[derive(Default)]
-pub struct Found {
-    rows: Vec<u32>,
-    leeway: Vec<f64>,
-    count: usize,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sorting {
+    /// The list of the row's own class stays empty.
+    EnemiesAlone,
+    /// The row's own class, and then all others.
+    FriendsApart,
+    /// The row's own class, and then each other that occurs.
+    ByClass,
 }
 
-impl Found {
-    pub fn rows(&self) -> &[u32] {
-        &self.rows[..self.count]
+pub struct Neighbors {
+    pub sorting: Sorting,
+    /// How many are of other classes.
+    pub enemy_count: usize,
+    /// The class of each list, where they are [`Sorting::ByClass`].
+    pub places: Places,
+    own_class: u32,
+    lists: Vec<List>,
+    used: usize,
+}
+
+impl Neighbors {
+    pub fn new(sorting: Sorting, class_count: usize) -> Self {
+        let places = Places::new(if sorting == Sorting::ByClass { class_count } else { 0 });
+        Self { sorting, enemy_count: 0, places, own_class: 0, lists: vec![List::default(); 2], used: 0 }
     }
 
-    pub fn group(&self) -> Group<'_> {
-        Group { rows: self.rows(), leeway: self.leeway.get(..self.count).unwrap_or_default() }
+    pub fn lists(&self) -> &[List] {
+        &self.lists[..self.used]
     }
 
-    pub fn clear(&mut self) {
-        self.count = 0;
+    pub fn rows(&self) -> impl Iterator<Item = u32> {
+        self.lists().iter().flat_map(|list| list.group().rows).copied()
     }
 
     #[inline(always)]
-    pub fn push<S: Simd>(&mut self, simd: S, rows: &[u32], leeway: Option<&[f64]>, lanes: u64) {
-        if self.rows.len() < self.count + 64 {
-            self.rows.resize(2 * self.count + 256, 0);
-            self.leeway.resize(leeway.map_or(0, |_| self.rows.len()), 0.0);
+    pub fn start(&mut self, own_class: u32) {
+        for list in &mut self.lists[..self.used] {
+            (list.count, list.measured) = (0, 0);
         }
-        if let Some(leeway) = leeway {
-            let mut end = self.count;
-            for (part, eight) in leeway.chunks_exact(8).enumerate() {
-                let kept = lanes >> (8 * part) & 0xff;
-                let packed = f64x8::from_slice(simd, eight).compress(mask64x8::from_bitmask(simd, kept));
-                packed.store_slice(&mut self.leeway[end..end + 8]);
-                end += kept.count_ones() as usize;
+        (self.own_class, self.enemy_count, self.used) = (own_class, 0, 2);
+        if self.sorting == Sorting::ByClass {
+            self.places.classes.clear();
+            self.used = self.places.of(own_class) + 1;
+        }
+    }
+
+    /// Takes some `lanes` of a group of rows.
+    #[inline(always)]
+    pub fn add<S: Simd, R: Rank>(
+        &mut self,
+        simd: S,
+        rows: &[u32],
+        classes: &[R],
+        left: Option<&[f32; GROUP]>,
+        mut lanes: u32,
+    ) {
+        let friends = R::equal(simd, classes, R::of(self.own_class));
+        self.enemy_count += (lanes & !friends).count_ones() as usize;
+        if self.sorting == Sorting::EnemiesAlone {
+            return self.lists[1].add(simd, rows, left, lanes & !friends);
+        }
+        // A group seldom holds more than one class, so this seldom goes round again.
+        loop {
+            let first = lanes.trailing_zeros() as usize % GROUP;
+            let (place, alike) = if self.sorting == Sorting::FriendsApart {
+                let is_enemy = !friends >> first & 1;
+                (is_enemy as usize, friends ^ is_enemy.wrapping_neg())
+            } else if lanes == 0 {
+                return;
+            } else {
+                let place = self.places.of(classes[first].into());
+                self.used = self.places.classes.len();
+                if place == self.lists.len() {
+                    self.lists.add(List::default());
+                }
+                (place, R::equal(simd, classes, classes[first]))
+            };
+            self.lists[place].add(simd, rows, left, lanes & alike);
+            lanes &= !alike;
+            if lanes == 0 {
+                return;
             }
         }
-        for (part, sixteen) in rows.chunks_exact(16).enumerate() {
-            let kept = lanes >> (16 * part) & 0xffff;
-            let packed = u32x16::from_slice(simd, sixteen).compress(mask32x16::from_bitmask(simd, kept));
-            packed.store_slice(&mut self.rows[self.count..self.count + 16]);
-            self.count += kept.count_ones() as usize;
+    }
+
+    /// Where gaps add up, this must follow the last [`Self::add`].
+    #[inline(always)]
+    pub fn measure_leeway<S: Simd>(&mut self, simd: S, geometry: &Geometry) {
+        let Some(metric) = geometry.metric else { return };
+        for list in &mut self.lists[..self.used] {
+            for start in (list.measured..list.count).step_by(16) {
+                metric.leeway(simd, &list.left[start..start + 16], &mut list.leeway[start..start + 16]);
+            }
+            list.measured = list.count;
         }
+    }
+}
+
+/// Rows, with room past the end so that they can be added a vector at a time.
+#[derive(Clone, Default)]
+pub struct List {
+    rows: Vec<u32>,
+    count: usize,
+    /// Where gaps add up: what each row has left to spend, and for the first `measured` the leeway that it buys.
+    left: Vec<f32>,
+    leeway: Vec<i16>,
+    measured: usize,
+}
+
+impl List {
+    #[inline(always)]
+    pub fn group(&self) -> Group<'_> {
+        Group { rows: &self.rows[..self.count], leeway: &self.leeway[..self.measured] }
+    }
+
+    #[cold]
+    fn make_room(&mut self, with_leeway: bool) {
+        self.rows.fit(2 * (self.count + GROUP), 0);
+        if with_leeway {
+            self.left.fit(self.rows.len(), 0.0);
+            self.leeway.fit(self.rows.len(), 0);
+        }
+    }
+
+    #[inline(always)]
+    fn add<S: Simd>(&mut self, simd: S, rows: &[u32], left: Option<&[f32; GROUP]>, lanes: u32) {
+        if self.rows.len() < self.count + 2 * GROUP {
+            self.make_room(left.is_some());
+        }
+        let (start, rows) = (self.count, &rows[..GROUP]);
+        let room = &mut self.rows[start..start + 2 * GROUP];
+        for part in 0..GROUP / 8 {
+            let kept = mask32x8::from_bitmask(simd, u64::from(lanes >> (8 * part) & 0xff));
+            let (from, to) =
+                (8 * part..8 * part + 8, (lanes & ((1 << (8 * part)) - 1)).count_ones() as usize);
+            u32x8::from_slice(simd, &rows[from.clone()]).compress(kept).store_slice(&mut room[to..to + 8]);
+            if let Some(left) = left {
+                f32x8::from_slice(simd, &left[from])
+                    .compress(kept)
+                    .store_slice(&mut self.left[start + to..][..8]);
+            }
+        }
+        self.count += lanes.count_ones() as usize;
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct Group<'a> {
     pub rows: &'a [u32],
-    /// Where gaps add up: how far each row may be on one more attribute and still be a neighbor. Else empty.
-    pub leeway: &'a [f64],
+    /// Where gaps add up: how many steps each row may be off on one more attribute. Else empty.
+    pub leeway: &'a [i16],
 }
 
 impl Group<'_> {
     #[inline(always)]
     pub fn part(self, range: Range<usize>) -> Self {
         Self { rows: &self.rows[range.clone()], leeway: self.leeway.get(range).unwrap_or_default() }
-    }
-}
-
-/// A row's neighbors as they are to be counted: those of its class, and then the others in parts.
-#[derive(Clone, Copy)]
-pub struct Groups<'a> {
-    pub friends: Group<'a>,
-    pub enemies: Group<'a>,
-    /// Where each part of `enemies` ends.
-    pub ends: &'a [usize],
-}
-
-/// Working memory for sorting a row's enemies by class.
-pub struct ByClass {
-    /// The row's own class comes first.
-    pub places: Places,
-    ends: Vec<usize>,
-    place_of_row: Vec<u32>,
-    rows: Vec<u32>,
-    leeway: Vec<f64>,
-}
-
-impl ByClass {
-    pub fn new(class_count: usize) -> Self {
-        let (ends, place_of_row, rows, leeway) = Default::default();
-        Self { places: Places::new(class_count), ends, place_of_row, rows, leeway }
-    }
-
-    pub fn sort(&mut self, own_class: u32, enemies: Group, classes: &[u32]) {
-        let Self { places, ends, place_of_row, rows, leeway } = self;
-        places.classes.clear();
-        places.of(own_class);
-        place_of_row.clear();
-        place_of_row.extend(enemies.rows.iter().map(|&row| places.of(classes[row as usize]) as u32 - 1));
-        ends.clear();
-        ends.resize(places.classes.len() - 1, 0);
-        place_of_row.iter().for_each(|&place| ends[place as usize] += 1);
-        ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-        rows.resize(enemies.rows.len(), 0);
-        leeway.resize(enemies.leeway.len(), 0.0);
-        for (from, &place) in place_of_row.iter().enumerate() {
-            let to = &mut ends[place as usize];
-            rows[*to] = enemies.rows[from];
-            if let Some(&far) = enemies.leeway.get(from) {
-                leeway[*to] = far;
-            }
-            *to += 1;
-        }
-    }
-
-    pub fn groups<'a>(&'a self, friends: Group<'a>) -> Groups<'a> {
-        Groups { friends, enemies: Group { rows: &self.rows, leeway: &self.leeway }, ends: &self.ends }
     }
 }

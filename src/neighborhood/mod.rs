@@ -1,23 +1,25 @@
 //! Counts and candidate scoring for neighborhood relations (Hu et al. 2008), and for the tolerance
 //! relation (Kryszkiewicz 1998), which is the neighborhood of radius 0 where missing cells match all.
 //!
-//! On one attribute a row's neighbors are an interval of codes (`axis`). Over several they are found in a
-//! tree (`tree`), and then counted for many candidates at once (`panel`). Where very many rows share
+//! On one attribute a row's neighbors are an interval of codes (`axis`). Over several they are found in an
+//! `index`, and then counted for many candidates at once (`panel`). Where very many rows share
 //! their neighbors, a sliding window is quicker (`sweep`). Relations that grade nearness are in `fuzzy`.
 
 mod axis;
 mod finder;
 mod found;
 mod fuzzy;
+mod index;
+mod metric;
 pub mod nearest;
 mod order;
 mod owa;
 mod panel;
 mod rank;
+mod rows;
 mod scale;
 mod scorer;
 mod sweep;
-mod tree;
 
 use std::sync::OnceLock;
 
@@ -29,7 +31,7 @@ pub use scale::Scale;
 
 use crate::granularity::Granules;
 use crate::relation::{Loss, Scorer};
-use crate::runtime::{Result, Runtime};
+use crate::runtime::{Listed, Result, Runtime};
 use crate::table::Table;
 
 /// The radius is inclusive for numbers as typed: 0.4 − 0.3 is a hair above 0.1.
@@ -64,8 +66,8 @@ impl Relation {
 pub struct Geometry<'a> {
     table: &'a Table,
     axes: Vec<Axis>,
-    /// Minkowski's p, where gaps on several attributes add up at all.
-    power: Option<f64>,
+    /// Where the gaps of a crisp relation add up over several attributes.
+    metric: Option<metric::Metric>,
     /// Unless it comes to the same as a crisp relation.
     fuzzy: Option<Fuzzy>,
     /// Made as they are needed, and once for all the scorers.
@@ -88,9 +90,12 @@ impl<'a> Geometry<'a> {
         let axes = runtime.map(cost, attributes(), |(column, radius)| {
             Ok(Axis::new(column, radius, relation, table.weights()))
         })?;
-        let gaps_add_up = relation.power.is_finite() && axes.iter().filter(|axis| !axis.is_exact).count() > 1;
-        let (power, (panels, fuzzy_panels)) = (gaps_add_up.then_some(relation.power), Default::default());
-        Ok(Some(Self { table, axes, power, fuzzy: relation.fuzzy, panels, fuzzy_panels }))
+        let gaps_add_up = relation.power.is_finite()
+            && relation.fuzzy.is_none()
+            && axes.iter().filter(|axis| !axis.is_exact).count() > 1;
+        let metric = gaps_add_up.then(|| metric::Metric::new(relation.power, &axes));
+        let (panels, fuzzy_panels) = Default::default();
+        Ok(Some(Self { table, axes, metric, fuzzy: relation.fuzzy, panels, fuzzy_panels }))
     }
 
     /// The same relation on `table`, each of whose columns has cells of the attribute in `sources`.
@@ -98,7 +103,7 @@ impl<'a> Geometry<'a> {
         let parts = sources.iter().zip(&table.columns);
         let axes = parts.map(|(&source, part)| self.axes[source].narrowed(&self.table.columns[source], part));
         let (panels, fuzzy_panels) = Default::default();
-        Geometry { table, axes: axes.collect(), power: self.power, fuzzy: self.fuzzy, panels, fuzzy_panels }
+        Geometry { table, axes: axes.listed(), metric: self.metric, fuzzy: self.fuzzy, panels, fuzzy_panels }
     }
 
     pub fn axes(&self) -> &[Axis] {
@@ -107,7 +112,7 @@ impl<'a> Geometry<'a> {
 
     /// Whether rows are alike exactly if each attribute by itself finds them so.
     pub fn attributes_act_alone(&self) -> bool {
-        self.fuzzy.is_none() && self.power.is_none()
+        self.fuzzy.is_none() && self.metric.is_none()
     }
 
     pub fn granules(&self) -> Granules {
@@ -128,6 +133,10 @@ impl<'a> Geometry<'a> {
         } else {
             Box::new(scorer::Neighborhood::<u32>::new(self, loss, runtime))
         }
+    }
+
+    fn adds_up(&self, attribute: usize) -> bool {
+        self.metric.is_some() && !self.axes[attribute].is_exact
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::Geometry;
 use crate::relation::Splitter;
-use crate::runtime::{Result, Runtime};
+use crate::runtime::{Listed, Result, Runtime};
 use crate::table::{Member, with_codes};
 
 /// Sorts by the attributes that must match exactly, then halves along the others in turn as a k-d tree
@@ -22,7 +22,7 @@ pub fn arrange(
         return Ok(());
     }
     groups.sort_unstable_by_key(|group| group.start);
-    let mut keyed: Vec<u64> = members.iter().map(|member| u64::from(member.row)).collect();
+    let mut keyed = members.iter().map(|member| u64::from(member.row)).listed();
     let (mut rest, mut taken) = (&mut keyed[..], 0);
     let pieces = groups.into_iter().map(|group| {
         let piece = rest.split_off_mut(..group.end - taken).unwrap_or_default();

@@ -1,5 +1,6 @@
 //! The ways to put attributes of different units on one footing.
 
+use crate::runtime::{Listed, zeroed};
 use crate::table::{Column, Weights, with_codes};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,7 +76,7 @@ struct Spread<'a> {
 
 impl<'a> Spread<'a> {
     fn new(column: &'a Column, weights: &Weights) -> Self {
-        let mut masses = vec![0; column.width()];
+        let mut masses = zeroed::<i64>(column.width());
         with_codes!(column, codes => (0..).zip(codes).for_each(|(row, &code)| masses[code as usize] += weights.mass(row)));
         masses.truncate(column.levels.len());
         Self { column, total: masses.iter().sum(), masses, cell: weights.total as f64 / weights.sample_size }
@@ -99,7 +100,7 @@ impl<'a> Spread<'a> {
         });
         Ruler {
             column: self.column,
-            ranks: Some(ranks.collect()),
+            ranks: Some(ranks.listed()),
             unit: 2.0 * self.total as f64,
             outlier: None,
         }

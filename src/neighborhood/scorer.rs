@@ -1,27 +1,24 @@
 //! The scorer for rows that need only be near.
 
-use std::marker::PhantomData;
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use fearless_simd::dispatch;
 
-use super::found::{ByClass, Groups};
-use super::panel::{self, Panel, Question};
+use super::Geometry;
+use super::found::{Neighbors, Sorting};
+use super::index::{self, Index, Layout, Query};
+use super::panel::{self, Panel};
 use super::rank::Rank;
+use super::rows::{self, Asked, Task};
 use super::sweep::Crowd;
-use super::tree::{self, Neighbors, Tree};
-use super::{Geometry, order};
-use crate::relation::{
-    Cells, Equivalence, Granule, LANES, Loss, Needs, Scorer, Splitter, Subject, Tallies, Totals,
-    shared_prefix,
-};
-use crate::runtime::{Result, Runtime};
+use crate::relation::{Equivalence, LANES, Loss, Scorer, Splitter, Totals, shared_prefix};
+use crate::runtime::{Listed, Result, Runtime, copied, filled, lock, once, zeroed};
 use crate::table::Member;
 
 /// From this many rows with the same neighbors, a sweep for each candidate beats the panels.
 const CROWD: usize = 1024;
-/// Fewer queries than this do not pay for ordering the rows.
-const WORTH_ORDERING: usize = 256;
+/// So many queries pay for ordering any number of rows.
+const WORTH_ORDERING: usize = 4096;
 /// The candidates of one task, whose panels should fit in cache.
 const CANDIDATES_PER_TASK: usize = 8 * LANES;
 
@@ -33,12 +30,13 @@ pub struct Neighborhood<'a, R> {
     /// For each row, a number of added attributes that is known to leave it no neighbor of another class.
     settled_by: Vec<u32>,
     panels: &'a [OnceLock<Panel>],
-    rank: PhantomData<R>,
+    /// The latest, which most rounds can use again.
+    layout: Mutex<Option<Arc<Layout<R>>>>,
 }
 
 /// One pass over the open rows, which scores `candidates` on top of `attributes`.
 struct Round<'a, R> {
-    tree: Tree<'a, R>,
+    index: Index<'a, R>,
     candidates: &'a [usize],
     totals: &'a Totals<'a>,
     /// For a single candidate, the loss above which the rest of the round does not matter.
@@ -55,8 +53,8 @@ impl<'a, R: Rank> Neighborhood<'a, R> {
     pub fn new(geometry: &'a Geometry<'a>, loss: &'a dyn Loss, runtime: &'a Runtime) -> Self {
         let count = geometry.axes.len().div_ceil(panel::lanes::<R>(geometry));
         let panels = geometry.panels.get_or_init(|| (0..count).map(|_| OnceLock::new()).collect());
-        let settled_by = vec![u32::MAX; geometry.table.rows()];
-        Self { geometry, loss, runtime, added: Vec::new(), settled_by, panels, rank: PhantomData }
+        let settled_by = filled(u32::MAX, geometry.table.rows());
+        Self { geometry, loss, runtime, added: Vec::new(), settled_by, panels, layout: Mutex::default() }
     }
 
     /// The candidates' losses, and the rows that `attributes` alone turn out to settle.
@@ -69,49 +67,65 @@ impl<'a, R: Rank> Neighborhood<'a, R> {
         let Self { geometry, runtime, .. } = *self;
         let totals = Totals::new(self.loss, geometry.axes.len());
         let known = shared_prefix(attributes, &self.added) as u32;
-        let is_open = |member: &Member| self.settled_by[member.row as usize] > known;
-        // A settled row is nobody's enemy, but it still counts among the friends of open ones.
-        let all = (0..geometry.table.rows() as u32).map(|row| geometry.table.member(row));
-        let mut members: Vec<Member> =
-            all.filter(|member| self.loss.demands().needs != Needs::Purity || is_open(member)).collect();
-        let mut open: Vec<Member> = members.iter().copied().filter(is_open).collect();
-        if open.is_empty() || candidates.is_empty() {
+        let is_open = |settled_by: u32| settled_by > known;
+        let open_count = self.settled_by.iter().filter(|&&settled_by| is_open(settled_by)).count();
+        if open_count == 0 || candidates.is_empty() {
             return Ok((totals.losses(candidates), Vec::new()));
         }
+        let layout = self.layout(attributes, open_count, ceiling.is_finite())?;
+        let mut open = layout
+            .members
+            .iter()
+            .copied()
+            .filter(|member| is_open(self.settled_by[member.row as usize]))
+            .listed();
+        let index = Index::new(geometry, layout, attributes, runtime)?;
+        let round = Round { index, candidates, totals: &totals, ceiling };
 
-        let (crowds, crowd_of) = self.crowds(attributes, &mut open)?;
-        if open.len() >= runtime.grain(WORTH_ORDERING) {
-            order::arrange(geometry, attributes, &mut members, R::PER_LINE, runtime)?;
+        let (crowds, crowd_of) = self.crowds(attributes, &open)?;
+        if !crowds.is_empty() {
+            runtime.map(open.len() * 12, (1..).zip(crowds), |(number, member)| {
+                self.score_crowd(&round, member, |row| crowd_of[row as usize] == number)
+            })?;
+            open.retain(|member| crowd_of[member.row as usize] == 0);
         }
-        let round = Round {
-            tree: Tree::<R>::new(geometry, attributes, &members, runtime)?,
-            candidates,
-            totals: &totals,
-            ceiling,
-        };
-        runtime.map(open.len() * 12, (1..).zip(crowds), |(number, member)| {
-            self.score_crowd(&round, member, |row| crowd_of[row as usize] == number)
-        })?;
-        members.retain(|member| is_open(member) && crowd_of[member.row as usize] == 0);
-        let settled = self.score_rows(&round, &members)?;
+        let settled = self.score_rows(&round, &open)?;
         Ok((totals.losses(candidates), settled))
     }
 
-    /// One row of each crowd, and for every row the number of its crowd from 1, or 0.
-    fn crowds(&self, attributes: &[usize], open: &mut [Member]) -> Result<(Vec<Member>, Vec<u32>)> {
-        let Self { geometry, runtime, .. } = *self;
-        let mut crowd_of = vec![0; geometry.table.rows()];
-        // Where gaps add up, each neighbor has a leeway of its own, and no one window fits them all.
-        if geometry.power.is_some() && attributes.iter().any(|&attribute| !geometry.axes[attribute].is_exact)
-        {
-            return Ok((Vec::new(), crowd_of));
+    /// A layout good enough for so many `queries`, which `may_end_early`.
+    fn layout(&self, attributes: &[usize], queries: usize, may_end_early: bool) -> Result<Arc<Layout<R>>> {
+        let rows = self.geometry.table.rows();
+        let wanted = &attributes[..attributes.len().min(index::depth(rows))];
+        if let Some(latest) = &*lock(&self.layout) {
+            let lacking = wanted.iter().filter(|attribute| !latest.attributes().contains(attribute)).count();
+            if lacking <= usize::from(may_end_early) || queries < WORTH_ORDERING.min(rows / 2) {
+                return Ok(latest.clone());
+            }
         }
+        let layout = Arc::new(Layout::new(self.geometry, wanted, self.runtime)?);
+        Ok(lock(&self.layout).insert(layout).clone())
+    }
+
+    /// One row of each crowd, and if there is any, for every row the number of its crowd from 1, or 0.
+    fn crowds(&self, attributes: &[usize], open: &[Member]) -> Result<(Vec<Member>, Vec<u32>)> {
+        let Self { geometry, runtime, .. } = *self;
+        let least = runtime.grain(CROWD);
+        // Where gaps add up, each neighbor has a leeway of its own, and no one window fits them all.
+        let rules_out = |&attribute: &usize| {
+            geometry.adds_up(attribute)
+                || geometry.table.columns[attribute].width() + least > geometry.table.rows() + 1
+        };
+        if open.len() < least || attributes.iter().any(rules_out) {
+            return Ok(Default::default());
+        }
+        let (mut open, mut crowd_of) = (copied(open), zeroed(geometry.table.rows()));
         let columns = attributes.iter().map(|&attribute| &*geometry.table.columns[attribute]);
-        let groups = Splitter::default().large_groups(open, columns, runtime.grain(CROWD), runtime)?;
+        let groups = Splitter::default().large_groups(&mut open, columns, least, runtime)?;
         for (number, group) in (1..).zip(&groups) {
             open[group.clone()].iter().for_each(|member| crowd_of[member.row as usize] = number);
         }
-        Ok((groups.iter().map(|group| open[group.start]).collect(), crowd_of))
+        Ok((groups.iter().map(|group| open[group.start]).listed(), crowd_of))
     }
 
     fn score_crowd(&self, round: &Round<R>, member: Member, in_crowd: impl Fn(u32) -> bool) -> Result<()> {
@@ -119,13 +133,12 @@ impl<'a, R: Rank> Neighborhood<'a, R> {
         if round.is_over() {
             return Ok(());
         }
-        let mut found = Neighbors::default();
-        dispatch!(runtime.level, simd => tree::find(simd, &round.tree, member, true, &mut found));
-        if found.enemies.rows().is_empty() && self.loss.demands().skips_pure {
+        let (mut query, mut found) = (Query::default(), Neighbors::new(Sorting::FriendsApart, 0));
+        dispatch!(runtime.level, simd => index::find(simd, &round.index, member, usize::MAX, &mut query, &mut found));
+        if found.enemy_count == 0 && self.loss.demands().skips_pure {
             return Ok(());
         }
-        let rows = found.friends.rows().iter().chain(found.enemies.rows());
-        let crowd = Crowd::new(rows.map(|&row| geometry.table.member(row)), in_crowd);
+        let crowd = Crowd::new(found.rows().map(|row| geometry.table.member(row)), in_crowd);
         runtime.map(crowd.cost() * round.candidates.len(), round.candidates, |&candidate| {
             round.totals.add(candidate, &crowd.score(geometry, candidate, self.loss));
             Ok(())
@@ -143,96 +156,34 @@ impl<'a, R: Rank> Neighborhood<'a, R> {
         let mut wanted = vec![0u64; self.panels.len()];
         round.candidates.iter().for_each(|candidate| wanted[candidate / lanes] |= 1 << (candidate % lanes));
         let needed: Vec<usize> = (0..wanted.len()).filter(|&index| wanted[index] != 0).collect();
-        let unbuilt: Vec<usize> =
-            needed.iter().copied().filter(|&index| self.panels[index].get().is_none()).collect();
-        runtime.map(unbuilt.len() * geometry.table.rows() * lanes * 2, unbuilt, |index| {
-            let built = Panel::new::<R>(
-                geometry,
-                index * lanes..geometry.axes.len().min((index + 1) * lanes),
-                runtime,
-            )?;
-            self.panels[index].get_or_init(|| built);
-            Ok(())
+        let unbuilt = needed.iter().filter(|&&index| self.panels[index].get().is_none()).count();
+        let panels = runtime.map(unbuilt * geometry.table.rows() * lanes * 2, needed, |index| {
+            let attributes = index * lanes..geometry.axes.len().min((index + 1) * lanes);
+            let panel = once(&self.panels[index], || Panel::new::<R>(geometry, attributes, runtime))?;
+            Ok(Asked { panel, first: index * lanes, wanted: wanted[index] })
         })?;
-        let panels: Vec<_> = needed
-            .iter()
-            .filter_map(|&index| Some((index * lanes, self.panels[index].get()?, wanted[index])))
-            .collect();
 
         let lots = panels.chunks(CANDIDATES_PER_TASK / lanes);
-        let rows_per_task = (members.len() * lots.len() / 128).max(runtime.grain(32));
+        let rows_per_task = (members.len() * lots.len() / 64).max(runtime.grain(64));
         let tasks =
             lots.enumerate().flat_map(|lot| members.chunks(rows_per_task).map(move |rows| (lot, rows)));
-        let settled = runtime.map(members.len() * panels.len() * 200, tasks, |((lot, panels), rows)| {
-            let settled =
-                if round.is_over() { Vec::new() } else { self.score_on_panels(round, rows, panels)? };
-            Ok(if lot == 0 { settled } else { Vec::new() })
-        })?;
-        Ok(settled.concat())
-    }
-
-    /// Each of `panels` comes with its first attribute and the lanes that are wanted.
-    fn score_on_panels(
-        &self,
-        round: &Round<R>,
-        members: &[Member],
-        panels: &[(usize, &Panel, u64)],
-    ) -> Result<Vec<u32>> {
-        let Self { geometry, loss, runtime, .. } = *self;
-        let (table, lanes, demands) = (geometry.table, panel::lanes::<R>(geometry), loss.demands());
-        let (only_purity, every_class) = (demands.needs == Needs::Purity, demands.needs == Needs::EveryClass);
-        let sets = panels.chunks(LANES / lanes);
-        let mut sums = vec![Tallies::default(); sets.len() * demands.sums];
-        let (mut neighbors, mut cells, mut settled) = (Neighbors::default(), Cells::default(), Vec::new());
-        let (mut by_class, mut granule) =
-            (ByClass::new(if every_class { table.decision.class_count } else { 0 }), Vec::new());
-        for &member in members {
-            runtime.check()?;
-            dispatch!(runtime.level, simd => tree::find(simd, &round.tree, member, !only_purity, &mut neighbors));
-            let (friends, enemies) = (neighbors.friends.group(), neighbors.enemies.group());
-            if enemies.rows.is_empty() && demands.skips_pure {
-                settled.push(member.row);
-                continue;
-            }
-            let (mass, all) = (table.weights().mass(member.row) as f64, [enemies.rows.len()]);
-            let groups = if every_class {
-                by_class.sort(member.class, enemies, &table.decision.classes);
-                granule.resize(by_class.places.classes.len(), [0.0; LANES]);
-                by_class.groups(friends)
-            } else {
-                cells.rows.fill(mass * demands.stake(member.class));
-                Groups { friends, enemies, ends: &all }
-            };
-            for (set, sums) in sets.clone().zip(sums.chunks_mut(demands.sums)) {
-                let counts = if every_class { &mut granule[..] } else { &mut cells.counts };
-                for (&(_, panel, wanted), first_lane) in set.iter().zip((0..).step_by(lanes)) {
-                    let question = Question {
-                        row: member.row,
-                        groups,
-                        weights: table.weights(),
-                        purity_of: only_purity.then_some(wanted),
-                    };
-                    dispatch!(runtime.level, simd => panel::count::<_, R>(simd, panel, &question, counts, first_lane));
+        let settled =
+            runtime.map(members.len() * panels.len() * 100, tasks, |((lot, panels), members)| {
+                if round.is_over() {
+                    return Ok(Vec::new());
                 }
-                if every_class {
-                    let (classes, subject) = (&by_class.places.classes, Subject::Rows { place: 0, mass });
-                    loss.add_granules(
-                        &Granule { classes, counts, nearest: None, subject },
-                        set.len() * lanes,
-                        sums,
-                    );
-                } else {
-                    loss.add_cells(&cells, set.len() * lanes, &mut sums[0]);
-                }
-            }
-        }
-        for (set, sums) in sets.zip(sums.chunks(demands.sums)) {
-            for (&(first, _, wanted), first_lane) in set.iter().zip((0..).step_by(lanes)) {
-                let wanted = (0..lanes).filter(|lane| wanted >> lane & 1 == 1);
-                round.totals.add_lanes(wanted.map(|lane| (first_lane + lane, first + lane)), sums);
-            }
-        }
-        Ok(settled)
+                let task = Task {
+                    geometry,
+                    index: &round.index,
+                    loss: self.loss,
+                    totals: round.totals,
+                    panels,
+                    runtime,
+                };
+                let settled = dispatch!(runtime.level, simd => rows::score(simd, &task, members))?;
+                Ok(if lot == 0 { settled } else { Vec::new() })
+            })?;
+        Ok(settled.into_iter().flatten().listed())
     }
 }
 

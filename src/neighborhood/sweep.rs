@@ -5,6 +5,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::Geometry;
 use crate::relation::{Batch, Granule, Loss, Needs, Splitter, Subject, Tally};
+use crate::runtime::{Listed, copied};
 use crate::table::{Member, Weights};
 
 pub struct Crowd {
@@ -25,7 +26,7 @@ impl Crowd {
             });
             Member { row, class: 2 * *number + u32::from(in_crowd(row)) }
         };
-        Self { neighbors: neighbors.map(renumber).collect(), classes }
+        Self { neighbors: neighbors.map(renumber).listed(), classes }
     }
 
     pub fn cost(&self) -> usize {
@@ -34,7 +35,7 @@ impl Crowd {
 
     pub fn score(&self, geometry: &Geometry, candidate: usize, loss: &dyn Loss) -> Vec<Tally> {
         let (axis, weights) = (&geometry.axes[candidate], geometry.table.weights());
-        let (mut sorted, mut splitter) = (self.neighbors.clone(), Splitter::default());
+        let (mut sorted, mut splitter) = (copied(&self.neighbors), Splitter::default());
         let mut parts = splitter.split(&mut sorted, &geometry.table.columns[candidate]);
         let mut window = Window {
             classes: &self.classes,
