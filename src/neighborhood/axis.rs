@@ -2,7 +2,7 @@
 
 use super::scale::Ruler;
 use super::{REACH, Relation};
-use crate::runtime::{Grow, Listed, copied, filled, zeroed};
+use crate::runtime::{Grow, Listed, copied, zeroed};
 use crate::table::{Column, Weights};
 
 /// Any gap of this many radii keeps rows apart, so no longer one needs to be told from it.
@@ -95,15 +95,32 @@ fn positions(ruler: &Ruler, radius: f64, apart: f64, levels: usize) -> Vec<f64> 
 
 /// A merge of the positions with themselves shifted by the radius, written without a branch to mispredict.
 fn intervals(positions: &[f64]) -> Vec<[u32; 2]> {
-    let count = positions.len();
-    let mut reach = filled([0, count as u32 - 1], count);
-    let (mut low, mut high) = (0, 0);
-    while high < count {
-        let within = positions[high] - positions[low] <= REACH;
-        // Each is written at every step, and is right at the step that leaves it behind.
-        reach[high][0] = low as u32;
-        reach[low][1] = high as u32 - u32::from(!within);
-        (low, high) = (low + usize::from(!within), high + usize::from(within));
+    const MERGES: usize = 4;
+    let (count, mut reach) = (positions.len(), zeroed::<[u32; 2]>(positions.len()));
+    // Each step waits for the one before, so several stretches go forward side by side.
+    let mut merges: [_; MERGES] = std::array::from_fn(|merge| {
+        let [high, end] = [merge, merge + 1].map(|merge| merge * count / MERGES);
+        (positions[..high].partition_point(|low| positions[high] - low > REACH), high, end)
+    });
+    while merges.iter().any(|(_, high, end)| high < end) {
+        for (low, high, end) in &mut merges {
+            if high < end {
+                let within = positions[*high] - positions[*low] <= REACH;
+                // This is right at the step that leaves it behind.
+                reach[*high][0] = *low as u32;
+                (*low, *high) = (*low + usize::from(!within), *high + usize::from(within));
+            }
+        }
+    }
+    // A code reaches up to the last that reaches down to it.
+    for high in 0..count {
+        let low = reach[high][0] as usize;
+        reach[low][1] = high as u32;
+    }
+    let mut last = 0;
+    for reach in &mut reach {
+        last = reach[1].max(last);
+        reach[1] = last;
     }
     reach
 }

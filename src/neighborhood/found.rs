@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f32x8, mask32x8, prelude::*, u32x8};
+use fearless_simd::{mask32x8, prelude::*, u32x8};
 
 use super::Geometry;
 use super::index::GROUP;
@@ -41,10 +41,6 @@ impl Neighbors {
         &self.lists[..self.used]
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = u32> {
-        self.lists().iter().flat_map(|list| list.group().rows).copied()
-    }
-
     #[inline(always)]
     pub fn start(&mut self, own_class: u32) {
         for list in &mut self.lists[..self.used] {
@@ -64,7 +60,7 @@ impl Neighbors {
         simd: S,
         rows: &[u32],
         classes: &[R],
-        left: Option<&[f32; GROUP]>,
+        left: Option<&[u32; GROUP]>,
         mut lanes: u32,
     ) {
         let friends = R::equal(simd, classes, R::of(self.own_class));
@@ -102,7 +98,7 @@ impl Neighbors {
         let Some(metric) = geometry.metric else { return };
         for list in &mut self.lists[..self.used] {
             for start in (list.measured..list.count).step_by(16) {
-                metric.leeway(simd, &list.left[start..start + 16], &mut list.leeway[start..start + 16]);
+                metric.leeway(simd, &mut list.leeway[start..start + 16]);
             }
             list.measured = list.count;
         }
@@ -114,9 +110,8 @@ impl Neighbors {
 pub struct List {
     rows: Vec<u32>,
     count: usize,
-    /// Where gaps add up: what each row has left to spend, and for the first `measured` the leeway that it buys.
-    left: Vec<f32>,
-    leeway: Vec<i16>,
+    /// Where gaps add up: that of the first `measured` rows, and for the rest what they have left to spend.
+    leeway: Vec<u32>,
     measured: usize,
 }
 
@@ -130,30 +125,39 @@ impl List {
     fn make_room(&mut self, with_leeway: bool) {
         self.rows.fit(2 * (self.count + GROUP), 0);
         if with_leeway {
-            self.left.fit(self.rows.len(), 0.0);
             self.leeway.fit(self.rows.len(), 0);
         }
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&mut self, simd: S, rows: &[u32], left: Option<&[f32; GROUP]>, lanes: u32) {
+    fn add<S: Simd>(&mut self, simd: S, rows: &[u32], left: Option<&[u32; GROUP]>, lanes: u32) {
         if self.rows.len() < self.count + 2 * GROUP {
             self.make_room(left.is_some());
         }
-        let (start, rows) = (self.count, &rows[..GROUP]);
-        let room = &mut self.rows[start..start + 2 * GROUP];
-        for part in 0..GROUP / 8 {
-            let kept = mask32x8::from_bitmask(simd, u64::from(lanes >> (8 * part) & 0xff));
-            let (from, to) =
-                (8 * part..8 * part + 8, (lanes & ((1 << (8 * part)) - 1)).count_ones() as usize);
-            u32x8::from_slice(simd, &rows[from.clone()]).compress(kept).store_slice(&mut room[to..to + 8]);
-            if let Some(left) = left {
-                f32x8::from_slice(simd, &left[from])
-                    .compress(kept)
-                    .store_slice(&mut self.left[start + to..][..8]);
-            }
+        let room = self.count..self.count + 2 * GROUP;
+        keep(simd, &rows[..GROUP], lanes, &mut self.rows[room.clone()]);
+        if let Some(left) = left {
+            keep(simd, left, lanes, &mut self.leeway[room]);
         }
         self.count += lanes.count_ones() as usize;
+    }
+}
+
+/// Writes some `lanes` of a group to the start of `room`, and anything after them.
+#[inline(always)]
+fn keep<S: Simd>(simd: S, group: &[u32], lanes: u32, room: &mut [u32]) {
+    if lanes & lanes.wrapping_sub(1) == 0 {
+        room[0] = group[lanes.trailing_zeros() as usize % GROUP];
+    } else if lanes == u32::MAX {
+        room[..GROUP].copy_from_slice(group);
+    } else {
+        for first in [0, 8, 16, 24] {
+            let kept = mask32x8::from_bitmask(simd, u64::from(lanes >> first & 0xff));
+            let to = (lanes & ((1 << first) - 1)).count_ones() as usize;
+            u32x8::from_slice(simd, &group[first..first + 8])
+                .compress(kept)
+                .store_slice(&mut room[to..to + 8]);
+        }
     }
 }
 
@@ -161,7 +165,7 @@ impl List {
 pub struct Group<'a> {
     pub rows: &'a [u32],
     /// Where gaps add up: how many steps each row may be off on one more attribute. Else empty.
-    pub leeway: &'a [i16],
+    pub leeway: &'a [u32],
 }
 
 impl Group<'_> {

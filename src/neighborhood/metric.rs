@@ -4,14 +4,14 @@ use fearless_simd::{f32x16, f64x8, i32x16, prelude::*};
 
 use super::{Axis, REACH};
 
-/// Leeway is compared in whole steps of 16 bits. An axis wider than this many radii wraps around.
+/// Leeway is compared in whole steps of 16 bits. An axis wider than this many radii may wrap around.
 const WIDEST: f64 = 64.0;
 
 #[derive(Clone, Copy)]
 pub struct Metric {
     power: f64,
-    /// The same, if it is small enough to raise to by multiplying.
-    whole: Option<i32>,
+    /// The same if it is small enough to raise to by multiplying, else 0.
+    whole: i32,
     /// The steps in a radius.
     steps: f64,
 }
@@ -19,8 +19,14 @@ pub struct Metric {
 impl Metric {
     pub fn new(power: f64, axes: &[Axis]) -> Self {
         let widths = axes.iter().map(Axis::width).filter(|&width| width <= WIDEST);
-        let whole = (power.fract() == 0.0 && power <= 16.0).then_some(power as i32);
+        let whole = if power.fract() == 0.0 && power <= 16.0 { power as i32 } else { 0 };
         Self { power, whole, steps: (f64::from(i16::MAX) / widths.fold(2.0, f64::max)).floor() }
+    }
+
+    /// A position in shares of the inclusive radius, so that no power of a gap within it overflows.
+    #[inline(always)]
+    pub fn share(position: f64) -> f64 {
+        position * (1.0 / REACH)
     }
 
     /// Where a code lies, in steps.
@@ -33,66 +39,58 @@ impl Metric {
         axis.width() * self.steps > f64::from(i16::MAX)
     }
 
-    /// A wild cell makes the gap NaN, which costs nothing.
+    /// Of a `gap` in shares. A wild cell makes it NaN, which costs nothing.
     pub fn cost(self, gap: f64) -> f64 {
-        let share = (gap.abs() * (1.0 / REACH)).max(0.0);
-        self.whole.map_or_else(|| share.powf(self.power), |power| share.powi(power))
+        let gap = gap.abs().max(0.0);
+        if self.whole > 0 {
+            (1..self.whole).fold(gap, |product, _| product * gap)
+        } else {
+            gap.powf(self.power)
+        }
     }
 
-    /// Which of eight `wanted` rows are within the radius of `center`, and what each has left to spend.
+    /// Takes the [`Self::cost`] of the gaps from 32 `shares` to a `center` from what is `left`, at least in the lanes that are `wanted`.
     #[inline(always)]
-    pub fn within<S: Simd, T>(
+    pub fn spend<S: Simd>(
         self,
         simd: S,
-        attributes: &[T],
-        positions: impl Fn(&T) -> f64x8<S>,
-        center: &[f64],
-        mut wanted: u8,
-    ) -> (u8, [f32; 8]) {
-        let (zero, mut left) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 1.0));
-        for place in 0..center.len() {
-            let gap = positions(&attributes[place]) - center[place];
-            let share = gap.abs() * (1.0 / REACH);
-            let share = share.simd_gt(zero).select(share, zero);
-            left -= match self.whole {
-                Some(1) => share,
-                Some(2) => share * share,
-                Some(power) => (1..power).fold(
-                    share,
-                    #[inline(always)]
-                    |product, _| product * share,
-                ),
-                None => {
-                    f64x8::from_fn(
-                        simd,
-                        |lane| if wanted >> lane & 1 == 1 { self.cost(gap[lane]) } else { 0.0 },
-                    )
+        left: &mut [f64x8<S>; 4],
+        shares: [f64x8<S>; 4],
+        center: f64,
+        wanted: u32,
+    ) {
+        let gaps = [shares[0] - center, shares[1] - center, shares[2] - center, shares[3] - center];
+        let mut costs = gaps;
+        match self.whole {
+            0 => {
+                for lane in (0..32).filter(|lane| wanted >> lane & 1 == 1) {
+                    costs[lane / 8].as_mut_array()[lane % 8] = self.cost(gaps[lane / 8][lane % 8]);
                 }
-            };
-            if place % 8 == 7 && wanted & left.simd_ge(zero).to_bitmask() as u8 == 0 {
-                break;
+            }
+            power => {
+                for _ in 1..power {
+                    for (cost, gap) in costs.iter_mut().zip(gaps) {
+                        *cost *= gap;
+                    }
+                }
             }
         }
-        wanted &= left.simd_ge(zero).to_bitmask() as u8;
-        let mut narrow = [0.0; 8];
-        for (narrow, &left) in narrow.iter_mut().zip(left.as_array()) {
-            *narrow = left as f32;
+        let zero = f64x8::splat(simd, 0.0);
+        for (left, cost) in left.iter_mut().zip(costs) {
+            *left -= cost.abs().simd_gt(zero).select(cost.abs(), zero);
         }
-        (wanted, narrow)
     }
 
-    /// The longest gap that each can still afford, to the nearest step.
+    /// Turns what 16 rows have left, as the bits of floats, into the longest gap that each can afford, in steps.
     #[inline(always)]
-    pub fn leeway<S: Simd>(self, simd: S, left: &[f32], leeway: &mut [i16]) {
-        let left = f32x16::from_slice(simd, left);
+    pub fn leeway<S: Simd>(self, simd: S, left: &mut [u32]) {
+        let floats = f32x16::from_slice(simd, bytemuck::cast_slice(left));
         let root = match self.whole {
-            Some(1) => left,
-            Some(2) => left.sqrt(),
-            _ => f32x16::from_fn(simd, |lane| left[lane].abs().powf(self.power.recip() as f32)),
+            1 => floats,
+            2 => floats.sqrt(),
+            _ => f32x16::from_fn(simd, |lane| floats[lane].abs().powf(self.power.recip() as f32)),
         };
         let steps: i32x16<S> = (root * (self.steps * REACH) as f32 + 0.5).to_int();
-        for (leeway, &steps) in leeway.iter_mut().zip(steps.as_array()) {
-            *leeway = steps as i16;
-        }
+        steps.cast_unsigned().store_slice(left);
     }
 }

@@ -3,6 +3,8 @@
 use bytemuck::Pod;
 use fearless_simd::{SimdIntElement, prelude::*, u8x64, u16x32, u32x16};
 
+pub type Mask<S, R> = <<R as Rank>::Vector<S> as SimdBase<S>>::Mask;
+
 pub trait Rank: Pod + SimdIntElement + Ord + Send + Sync + Into<u32> {
     /// Above every code.
     const TOP: Self;
@@ -10,6 +12,15 @@ pub trait Rank: Pod + SimdIntElement + Ord + Send + Sync + Into<u32> {
     type Vector<S: Simd>: SimdInt<S, Element = Self, ByteVector = u8x64<S>>;
 
     fn of(code: u32) -> Self;
+
+    /// The codes from `first` to `last`, in the form that [`Self::within`] takes.
+    #[inline(always)]
+    fn interval([first, last]: [u32; 2]) -> [Self; 2] {
+        // With their top bits flipped, one signed comparison does what takes three unsigned steps.
+        [first, last - first + 1].map(|code| Self::of(code ^ 1 << (8 * size_of::<Self>() - 1)))
+    }
+
+    fn within<S: Simd>(codes: Self::Vector<S>, interval: [Self::Vector<S>; 2]) -> Mask<S, Self>;
 
     /// A bit for each of up to 32 `codes` that is `code`.
     #[inline(always)]
@@ -22,40 +33,26 @@ pub trait Rank: Pod + SimdIntElement + Ord + Send + Sync + Into<u32> {
         }
         bits as u32
     }
+}
 
-    /// A bit for each of up to 32 `codes` that is from `first` to `last`, or `wild`.
-    #[inline(always)]
-    fn in_interval<S: Simd>(simd: S, codes: &[Self], [first, last]: [u32; 2], wild: Option<Self>) -> u32 {
-        let first_code = Self::Vector::<S>::splat(simd, Self::of(first));
-        let span = Self::Vector::<S>::splat(simd, Self::of(last - first));
-        let mut bits = 0;
-        for (part, codes) in codes.chunks_exact(Self::PER_LINE).enumerate() {
-            let within = (Self::Vector::<S>::from_slice(simd, codes) - first_code).simd_le(span);
-            bits |= within.to_bitmask() << (part * Self::PER_LINE);
+macro_rules! rank {
+    ($element:ty, $vector:ident) => {
+        impl Rank for $element {
+            const TOP: Self = Self::MAX;
+            type Vector<S: Simd> = $vector<S>;
+
+            #[inline(always)]
+            fn of(code: u32) -> Self {
+                code as Self
+            }
+
+            #[inline(always)]
+            fn within<S: Simd>(codes: $vector<S>, [first, count]: [$vector<S>; 2]) -> Mask<S, Self> {
+                (codes - first).cast_signed().simd_lt(count.cast_signed())
+            }
         }
-        match wild {
-            Some(wild) => bits as u32 | Self::equal(simd, codes, wild),
-            None => bits as u32,
-        }
-    }
+    };
 }
 
-impl Rank for u16 {
-    const TOP: Self = Self::MAX;
-    type Vector<S: Simd> = u16x32<S>;
-
-    #[inline(always)]
-    fn of(code: u32) -> Self {
-        code as Self
-    }
-}
-
-impl Rank for u32 {
-    const TOP: Self = Self::MAX;
-    type Vector<S: Simd> = u32x16<S>;
-
-    #[inline(always)]
-    fn of(code: u32) -> Self {
-        code
-    }
-}
+rank!(u16, u16x32);
+rank!(u32, u32x16);

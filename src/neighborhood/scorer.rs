@@ -17,6 +17,8 @@ use crate::table::Member;
 
 /// From this many rows with the same neighbors, a sweep for each candidate beats the panels.
 const CROWD: usize = 1024;
+/// With no more codes times classes than this, a sweep need not sort, and pays much sooner.
+const FEW_COUNTS: usize = 256;
 /// So many queries pay for ordering any number of rows.
 const WORTH_ORDERING: usize = 4096;
 /// The candidates of one task, whose panels should fit in cache.
@@ -82,10 +84,11 @@ impl<'a, R: Rank> Neighborhood<'a, R> {
         let index = Index::new(geometry, layout, attributes, runtime)?;
         let round = Round { index, candidates, totals: &totals, ceiling };
 
-        let (crowds, crowd_of) = self.crowds(attributes, &open)?;
+        let (crowds, crowd_of) = self.crowds(attributes, candidates, &open)?;
         if !crowds.is_empty() {
-            runtime.map(open.len() * 12, (1..).zip(crowds), |(number, member)| {
-                self.score_crowd(&round, member, |row| crowd_of[row as usize] == number)
+            let (size, crowds) = (crowds.len().div_ceil(64), (1..).zip(crowds).listed());
+            runtime.map(open.len() * 12 * candidates.len(), crowds.chunks(size), |crowds| {
+                self.score_crowds(&round, crowds, &crowd_of)
             })?;
             open.retain(|member| crowd_of[member.row as usize] == 0);
         }
@@ -108,9 +111,18 @@ impl<'a, R: Rank> Neighborhood<'a, R> {
     }
 
     /// One row of each crowd, and if there is any, for every row the number of its crowd from 1, or 0.
-    fn crowds(&self, attributes: &[usize], open: &[Member]) -> Result<(Vec<Member>, Vec<u32>)> {
+    fn crowds(
+        &self,
+        attributes: &[usize],
+        candidates: &[usize],
+        open: &[Member],
+    ) -> Result<(Vec<Member>, Vec<u32>)> {
         let Self { geometry, runtime, .. } = *self;
-        let least = runtime.grain(CROWD);
+        let counts = |&candidate: &usize| {
+            geometry.table.columns[candidate].width() * geometry.table.decision.class_count
+        };
+        let are_few = candidates.iter().map(counts).all(|counts| counts <= FEW_COUNTS);
+        let least = runtime.grain(if are_few { CROWD.min(16 + 4 * candidates.len()) } else { CROWD });
         // Where gaps add up, each neighbor has a leeway of its own, and no one window fits them all.
         let rules_out = |&attribute: &usize| {
             geometry.adds_up(attribute)
@@ -128,21 +140,21 @@ impl<'a, R: Rank> Neighborhood<'a, R> {
         Ok((groups.iter().map(|group| open[group.start]).listed(), crowd_of))
     }
 
-    fn score_crowd(&self, round: &Round<R>, member: Member, in_crowd: impl Fn(u32) -> bool) -> Result<()> {
+    fn score_crowds(&self, round: &Round<R>, crowds: &[(u32, Member)], crowd_of: &[u32]) -> Result<()> {
         let Self { geometry, runtime, .. } = *self;
-        if round.is_over() {
-            return Ok(());
+        let (mut query, mut found) =
+            (Query::default(), Neighbors::new(Sorting::ByClass, geometry.table.decision.class_count));
+        for &(number, member) in crowds.iter().take_while(|_| !round.is_over()) {
+            dispatch!(runtime.level, simd => index::find(simd, &round.index, member, usize::MAX, &mut query, &mut found));
+            if found.enemy_count == 0 && self.loss.demands().skips_pure {
+                continue;
+            }
+            let crowd = Crowd::new(geometry, &found, |row| crowd_of[row as usize] == number);
+            runtime.map(crowd.cost() * round.candidates.len(), round.candidates, |&candidate| {
+                round.totals.add(candidate, &crowd.score(candidate, self.loss));
+                Ok(())
+            })?;
         }
-        let (mut query, mut found) = (Query::default(), Neighbors::new(Sorting::FriendsApart, 0));
-        dispatch!(runtime.level, simd => index::find(simd, &round.index, member, usize::MAX, &mut query, &mut found));
-        if found.enemy_count == 0 && self.loss.demands().skips_pure {
-            return Ok(());
-        }
-        let crowd = Crowd::new(found.rows().map(|row| geometry.table.member(row)), in_crowd);
-        runtime.map(crowd.cost() * round.candidates.len(), round.candidates, |&candidate| {
-            round.totals.add(candidate, &crowd.score(geometry, candidate, self.loss));
-            Ok(())
-        })?;
         Ok(())
     }
 

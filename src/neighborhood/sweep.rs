@@ -1,51 +1,81 @@
-//! Scoring a candidate for a crowd: many rows with the same neighbors. Sorted by the candidate, those
-//! neighbors pass through a sliding window once, where a panel would count them again for every row.
-
-use foldhash::{HashMap, HashMapExt};
+//! Scoring a candidate for a crowd: many rows with the same neighbors. Those neighbors are counted once, by
+//! code or in a sliding window, where a panel would count them again for every row.
 
 use super::Geometry;
+use super::found::Neighbors;
 use crate::relation::{Batch, Granule, Loss, Needs, Splitter, Subject, Tally};
-use crate::runtime::{Listed, copied};
-use crate::table::{Member, Weights};
+use crate::runtime::{Grow, copied, with_room, zeroed};
+use crate::table::{Member, with_codes};
 
-pub struct Crowd {
-    /// The crowd and its other neighbors. `class` holds twice a class number of this crowd's own,
-    /// plus 1 for a row of the crowd itself.
+pub struct Crowd<'a> {
+    /// The crowd and its other neighbors. `class` holds twice a place in `classes`, plus 1 for a row of the crowd.
     neighbors: Vec<Member>,
-    /// The class that each of the crowd's own numbers stands for.
-    classes: Vec<u32>,
+    /// The crowd alone, likewise.
+    own: Vec<Member>,
+    classes: &'a [u32],
+    geometry: &'a Geometry<'a>,
 }
 
-impl Crowd {
-    pub fn new(neighbors: impl Iterator<Item = Member>, in_crowd: impl Fn(u32) -> bool) -> Self {
-        let (mut numbers, mut classes) = (HashMap::new(), Vec::new());
-        let renumber = |Member { row, class }| {
-            let number = numbers.entry(class).or_insert_with(|| {
-                classes.push(class);
-                classes.len() as u32 - 1
-            });
-            Member { row, class: 2 * *number + u32::from(in_crowd(row)) }
-        };
-        Self { neighbors: neighbors.map(renumber).listed(), classes }
+impl<'a> Crowd<'a> {
+    /// What was `found` around one of the crowd, by class.
+    pub fn new(geometry: &'a Geometry<'a>, found: &'a Neighbors, in_crowd: impl Fn(u32) -> bool) -> Self {
+        let mut neighbors = with_room(found.lists().iter().map(|list| list.group().rows.len()).sum());
+        for (place, list) in (0..).zip(found.lists()) {
+            let member = |&row: &u32| Member { row, class: 2 * place + u32::from(in_crowd(row)) };
+            neighbors.extend(list.group().rows.iter().map(member));
+        }
+        let mut own = Vec::new();
+        own.add_all(neighbors.iter().copied().filter(|member| member.class % 2 == 1));
+        Self { neighbors, own, classes: &found.places.classes, geometry }
     }
 
     pub fn cost(&self) -> usize {
-        self.neighbors.len() * 12
+        self.neighbors.len() * 2 + self.own.len() * 8
     }
 
-    pub fn score(&self, geometry: &Geometry, candidate: usize, loss: &dyn Loss) -> Vec<Tally> {
-        let (axis, weights) = (&geometry.axes[candidate], geometry.table.weights());
-        let (mut sorted, mut splitter) = (copied(&self.neighbors), Splitter::default());
-        let mut parts = splitter.split(&mut sorted, &geometry.table.columns[candidate]);
-        let mut window = Window {
-            classes: &self.classes,
-            by_class: vec![0; self.classes.len()],
-            size: 0,
-            weights,
-            granule: (loss.demands().needs == Needs::EveryClass).then(|| vec![0.0; self.classes.len()]),
-        };
-        let mut batch = Batch::new(loss);
+    pub fn score(&self, candidate: usize, loss: &dyn Loss) -> Vec<Tally> {
+        let granule = (loss.demands().needs == Needs::EveryClass).then(|| zeroed(self.classes.len()));
+        let mut terms = Terms { crowd: self, batch: Batch::new(loss), granule };
+        let counts = self.geometry.table.columns[candidate].width() * self.classes.len();
+        if counts <= (8 * self.neighbors.len()).min(1 << 20) {
+            self.count(candidate, &mut terms);
+        } else {
+            self.slide(candidate, &mut terms);
+        }
+        terms.batch.take()
+    }
 
+    fn count(&self, candidate: usize, terms: &mut Terms) {
+        let (table, axis) = (self.geometry.table, &self.geometry.axes[candidate]);
+        let (column, all) = (&table.columns[candidate], self.classes.len());
+        // For each code, the mass of each class below it, and then of all.
+        let stride = all + 1;
+        let mut below: Vec<i64> = zeroed((column.width() + 1) * stride);
+        with_codes!(column, codes => for member in &self.neighbors {
+            let after = codes[member.row as usize] as usize + 1;
+            below[after * stride + member.class as usize / 2] += table.weights().mass(member.row);
+        });
+        for start in (stride..below.len()).step_by(stride) {
+            let (before, own) = below[start - stride..start + stride].split_at_mut(stride);
+            own[all] = own[..all].iter().sum();
+            own.iter_mut().zip(before).for_each(|(own, before)| *own += *before);
+        }
+        let between = |[first, last]: [u32; 2], place: usize| {
+            below[(last as usize + 1) * stride + place] - below[first as usize * stride + place]
+        };
+        with_codes!(column, codes => for &member in &self.own {
+            let code = u32::from(codes[member.row as usize]);
+            let (reach, wild) = (axis.reach[code as usize], axis.wild.filter(|&wild| wild != code));
+            let mass = |place| between(reach, place) + wild.map_or(0, |wild| between([wild; 2], place));
+            terms.add(member, mass, mass(all));
+        });
+    }
+
+    fn slide(&self, candidate: usize, terms: &mut Terms) {
+        let (table, axis) = (self.geometry.table, &self.geometry.axes[candidate]);
+        let (mut sorted, mut splitter) = (copied(&self.neighbors), Splitter::default());
+        let mut parts = splitter.split(&mut sorted, &table.columns[candidate]);
+        let mut window = Window { geometry: self.geometry, by_class: zeroed(self.classes.len()), size: 0 };
         let wild = match parts {
             [tame @ .., last] if Some(last.code) == axis.wild => {
                 parts = tame;
@@ -70,48 +100,57 @@ impl Crowd {
                 window.shift(&sorted[next.range.clone()], -1);
                 (leaving, left) = (rest, next.range.end);
             }
-            window.emit(&sorted[part.range.clone()], &mut batch);
+            window.emit(&sorted[part.range.clone()], terms);
         }
         if !wild.is_empty() {
             window.shift(&sorted[..left], 1);
-            window.emit(wild, &mut batch);
+            window.emit(wild, terms);
         }
-        batch.take()
+    }
+}
+
+struct Terms<'a> {
+    crowd: &'a Crowd<'a>,
+    batch: Batch<'a>,
+    /// Room for the counts, if the measure needs every class.
+    granule: Option<Vec<f64>>,
+}
+
+impl Terms<'_> {
+    /// A row of the crowd, whose granule of `size` holds a `mass` of the class at each place.
+    #[inline(always)]
+    fn add(&mut self, member: Member, mass: impl Fn(usize) -> i64, size: i64) {
+        let (classes, place) = (self.crowd.classes, member.class as usize / 2);
+        let rows = self.crowd.geometry.table.weights().mass(member.row);
+        let Some(counts) = &mut self.granule else {
+            return self.batch.push(classes[place], rows, mass(place), size);
+        };
+        counts.iter_mut().enumerate().for_each(|(place, count)| *count = mass(place) as f64);
+        let subject = Subject::Rows { place, mass: rows as f64 };
+        self.batch.push_granule(&Granule { classes, counts, nearest: None, subject });
     }
 }
 
 struct Window<'a> {
-    classes: &'a [u32],
+    geometry: &'a Geometry<'a>,
     by_class: Vec<i64>,
-    /// Room for `by_class` as floats, if the measure needs every class.
-    granule: Option<Vec<f64>>,
     size: i64,
-    weights: &'a Weights,
 }
 
 impl Window<'_> {
     #[inline(always)]
     fn shift(&mut self, members: &[Member], sign: i64) {
         for member in members {
-            let mass = sign * self.weights.mass(member.row);
+            let mass = sign * self.geometry.table.weights().mass(member.row);
             self.by_class[member.class as usize / 2] += mass;
             self.size += mass;
         }
     }
 
     #[inline(always)]
-    fn emit(&mut self, members: &[Member], batch: &mut Batch) {
-        let of_crowd = members.iter().filter(|member| member.class % 2 == 1);
-        let subjects = of_crowd.map(|member| (member.class as usize / 2, self.weights.mass(member.row)));
-        let Some(counts) = &mut self.granule else {
-            return subjects.for_each(|(place, mass)| {
-                batch.push(self.classes[place], mass, self.by_class[place], self.size)
-            });
-        };
-        counts.iter_mut().zip(&self.by_class).for_each(|(count, &mass)| *count = mass as f64);
-        for (place, mass) in subjects {
-            let subject = Subject::Rows { place, mass: mass as f64 };
-            batch.push_granule(&Granule { classes: self.classes, counts, nearest: None, subject });
+    fn emit(&self, members: &[Member], terms: &mut Terms) {
+        for &member in members.iter().filter(|member| member.class % 2 == 1) {
+            terms.add(member, |place| self.by_class[place], self.size);
         }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::boxes::Boxes;
 use super::sieve::Sieve;
 use super::{GROUP, LEAF};
+use crate::neighborhood::metric::Metric;
 use crate::neighborhood::rank::Rank;
 use crate::neighborhood::{Geometry, order};
 use crate::runtime::{Grow, Line, Listed, Result, Runtime, zeroed};
@@ -15,19 +16,21 @@ pub struct Layout<R> {
     /// Those that it was ordered by.
     attributes: Vec<usize>,
     pub members: Vec<Member>,
+    /// For each row, its place among `members`.
+    pub(super) places: Vec<u32>,
     /// The rows and classes of `members`, padded to whole groups.
     pub(super) rows: Vec<u32>,
     pub(super) classes: Vec<R>,
     pub(super) by_class: Sieve,
     pub(super) boxes: Boxes,
-    strips: Vec<OnceLock<Arc<Strip<R>>>>,
+    strips: Vec<OnceLock<Box<Strip<R>>>>,
 }
 
 /// One attribute in the order of a layout, padded to whole groups.
 pub struct Strip<R> {
     pub codes: Vec<R>,
     pub wild: Option<R>,
-    /// Empty unless its gaps add up with those of others.
+    /// As shares. Empty unless its gaps add up with those of others.
     pub positions: Vec<Line>,
     sieve: OnceLock<Arc<Sieve>>,
 }
@@ -45,10 +48,15 @@ impl<R: Rank> Layout<R> {
         // Within a leaf, neighbors then come in runs, each of one class.
         let last = attributes.last().map(|&attribute| &*table.columns[attribute]);
         runtime.map(members.len() * 10, members.chunks_mut(LEAF), |leaf| {
-            let key = |member: &Member| {
-                u64::from(member.class) << 32 | u64::from(last.map_or(0, |column| column.code(member.row)))
+            // Only speed depends on this order, so classes that differ in their top bits alone may mix.
+            let key = |(place, member): (u64, &Member)| {
+                u64::from(member.class) << 41
+                    | u64::from(last.map_or(0, |column| column.code(member.row))) << 9
+                    | place
             };
-            leaf.sort_by_cached_key(key);
+            let (unsorted, mut keys) = (leaf.to_vec(), (0..).zip(&*leaf).map(key).collect::<Vec<_>>());
+            keys.sort_unstable();
+            leaf.iter_mut().zip(keys).for_each(|(member, key)| *member = unsorted[key as usize % LEAF]);
             Ok(())
         })?;
 
@@ -61,6 +69,8 @@ impl<R: Rank> Layout<R> {
             });
             [if geometry.axes[attribute].wild == Some(greatest) { 0 } else { least }, greatest]
         });
+        let mut places = zeroed(members.len());
+        (0..).zip(&members).for_each(|(place, member)| places[member.row as usize] = place);
         let mut rows = members.iter().map(|member| member.row).listed();
         rows.fit(members.len().next_multiple_of(GROUP), 0);
         let classes = rows.iter().map(|&row| R::of(table.decision.classes[row as usize])).listed();
@@ -69,6 +79,7 @@ impl<R: Rank> Layout<R> {
             by_class: Sieve::new(&classes[..members.len()], table.decision.class_count, None),
             strips: geometry.axes.iter().map(|_| OnceLock::new()).listed(),
             members,
+            places,
             rows,
             classes,
             boxes,
@@ -79,19 +90,24 @@ impl<R: Rank> Layout<R> {
         &self.attributes
     }
 
-    pub(super) fn strip(&self, geometry: &Geometry, attribute: usize) -> &Arc<Strip<R>> {
-        self.strips[attribute].get_or_init(|| {
-            let axis = &geometry.axes[attribute];
-            let codes = with_codes!(geometry.table.columns[attribute], codes => {
-                self.rows.iter().map(|&row| R::of(u32::from(codes[row as usize]))).listed()
-            });
-            let mut positions = zeroed(if geometry.adds_up(attribute) { codes.len() / 8 } else { 0 });
-            for (lane, &code) in bytemuck::cast_slice_mut::<Line, f64>(&mut positions).iter_mut().zip(&codes)
-            {
-                *lane = axis.positions[code.into() as usize];
-            }
-            Arc::new(Strip { codes, wild: axis.wild.map(R::of), positions, sieve: OnceLock::new() })
-        })
+    #[inline(always)]
+    pub(super) fn strip(&self, geometry: &Geometry, attribute: usize) -> &Strip<R> {
+        self.strips[attribute].get_or_init(
+            #[inline(never)]
+            || {
+                let axis = &geometry.axes[attribute];
+                let codes = with_codes!(geometry.table.columns[attribute], codes => {
+                    self.rows.iter().map(|&row| R::of(u32::from(codes[row as usize]))).listed()
+                });
+                let mut positions = zeroed(if geometry.adds_up(attribute) { codes.len() / 8 } else { 0 });
+                for (lane, &code) in
+                    bytemuck::cast_slice_mut::<Line, f64>(&mut positions).iter_mut().zip(&codes)
+                {
+                    *lane = Metric::share(axis.positions[code.into() as usize]);
+                }
+                Box::new(Strip { codes, wild: axis.wild.map(R::of), positions, sieve: OnceLock::new() })
+            },
+        )
     }
 
     pub(super) fn sieve(&self, geometry: &Geometry, attribute: usize) -> Arc<Sieve> {

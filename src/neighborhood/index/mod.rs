@@ -9,15 +9,15 @@ mod sieve;
 
 use std::sync::Arc;
 
-use fearless_simd::{f64x8, prelude::*, u32x16};
+use fearless_simd::{f32x8, f64x8, prelude::*, u32x16};
 use fearless_simd_macros::simd;
 pub use layout::{Layout, depth};
 
-use self::layout::Strip;
 use self::sieve::Sieve;
 use super::Geometry;
 use super::found::{Neighbors, Sorting};
-use super::rank::Rank;
+use super::metric::Metric;
+use super::rank::{Mask, Rank};
 use crate::runtime::{Line, Listed, Result, Runtime};
 use crate::table::Member;
 
@@ -26,21 +26,21 @@ const LEAF: usize = 512;
 pub const GROUP: usize = 32;
 /// So many attributes leave too few rows for the sieves of any more to pay.
 const SIEVED: usize = 24;
+/// The attributes compared before a look at whether any row is left.
+const AT_ONCE: usize = 12;
 const LEAVES_AT_ONCE: usize = 12;
 
 pub struct Index<'a, R> {
     geometry: &'a Geometry<'a>,
     layout: Arc<Layout<R>>,
-    attributes: &'a [usize],
-    /// For each attribute of the layout's boxes, its place among `attributes`.
+    sieved: &'a [usize],
+    /// For each attribute of the layout's boxes, its place among `sieved`.
     boxed: Vec<Option<usize>>,
-    /// Of the first `attributes`.
     sieves: Vec<Arc<Sieve>>,
-    /// The attributes whose codes are left to compare, by their place.
-    compared: Vec<(usize, Arc<Strip<R>>)>,
-    /// The attributes whose gaps add up, and their positions.
+    /// The attributes whose codes are left to compare.
+    compared: Vec<usize>,
+    /// The attributes whose gaps add up.
     pub gapped: Vec<usize>,
-    positions: Vec<Arc<Strip<R>>>,
 }
 
 impl<'a, R: Rank> Index<'a, R> {
@@ -50,31 +50,27 @@ impl<'a, R: Rank> Index<'a, R> {
         attributes: &'a [usize],
         runtime: &Runtime,
     ) -> Result<Self> {
-        let cost = attributes.len() * geometry.table.rows() / 4;
-        let parts = runtime.map(cost, attributes.iter().enumerate(), |(place, &attribute)| {
-            Ok((
-                layout.strip(geometry, attribute),
-                (place < SIEVED).then(|| layout.sieve(geometry, attribute)),
-            ))
-        })?;
-        let gapped = attributes.iter().copied().filter(|&attribute| geometry.adds_up(attribute)).listed();
-        let compared = parts.iter().enumerate().filter_map(|(place, (strip, sieve))| {
-            (strip.positions.is_empty() && !sieve.as_deref().is_some_and(Sieve::is_exact))
-                .then(|| (place, Arc::clone(strip)))
-        });
+        let sieved = &attributes[..attributes.len().min(SIEVED)];
+        let cost = sieved.len() * geometry.table.rows() / 4;
+        let sieves = runtime.map(cost, sieved, |&attribute| Ok(layout.sieve(geometry, attribute)))?;
+        let unsettled = attributes
+            .iter()
+            .enumerate()
+            .filter(|&(place, _)| !sieves.get(place).is_some_and(|sieve| sieve.is_exact()));
+        let compared =
+            unsettled.map(|(_, &attribute)| attribute).filter(|&attribute| !geometry.adds_up(attribute));
         Ok(Self {
             boxed: layout
                 .attributes()
                 .iter()
-                .map(|boxed| attributes.iter().position(|found| found == boxed))
+                .map(|boxed| sieved.iter().position(|found| found == boxed))
                 .collect(),
-            sieves: parts.iter().map_while(|part| part.1.clone()).collect(),
             compared: compared.listed(),
-            positions: gapped.iter().map(|&attribute| layout.strip(geometry, attribute).clone()).listed(),
+            gapped: attributes.iter().copied().filter(|&attribute| geometry.adds_up(attribute)).listed(),
             geometry,
             layout,
-            attributes,
-            gapped,
+            sieved,
+            sieves,
         })
     }
 }
@@ -82,9 +78,12 @@ impl<'a, R: Rank> Index<'a, R> {
 /// A search around one row, which can be taken up again where it stopped.
 #[derive(Default)]
 pub struct Query {
-    class: u32,
+    member: Member,
+    /// On the sieved attributes.
     reach: Vec<[u32; 2]>,
     boxed_reach: Vec<[u32; 2]>,
+    /// On the compared and the gapped attributes, as far as they have been needed.
+    intervals: Vec<[u32; 2]>,
     center: Vec<f64>,
     leaves: Vec<u32>,
     spare: Vec<u32>,
@@ -122,21 +121,19 @@ pub fn find<S: Simd, R: Rank>(
     query: &mut Query,
     found: &mut Neighbors,
 ) {
-    let Query { reach, boxed_reach, center, .. } = query;
+    let Query { reach, boxed_reach, .. } = query;
     reach.clear();
-    for &attribute in index.attributes {
+    for &attribute in index.sieved {
         reach.push(index.geometry.reach(attribute, member.row));
     }
-    center.clear();
-    for &attribute in &index.gapped {
-        center.push(index.geometry.position(attribute, member.row));
-    }
+    query.intervals.clear();
+    query.center.clear();
     boxed_reach.clear();
     for place in &index.boxed {
         boxed_reach.push(place.map_or([0, u32::MAX], |place| reach[place]));
     }
     index.layout.boxes.meeting(simd, boxed_reach, &mut query.leaves, &mut query.spare);
-    (query.class, query.sieved, query.marks.left) = (member.class, 0, 0..0);
+    (query.member, query.sieved, query.marks.left) = (member, 0, 0..0);
     found.start(member.class);
     find_more(simd, index, enough, query, found);
 }
@@ -149,7 +146,7 @@ pub fn find_more<S: Simd, R: Rank>(
     query: &mut Query,
     found: &mut Neighbors,
 ) {
-    let mut left = [0.0; GROUP];
+    let (mut left, own_place) = ([0; GROUP], index.layout.places[query.member.row as usize] as usize);
     while found.enemy_count < enough {
         let Some(mark) = query.marks.left.next() else {
             if query.is_over() {
@@ -159,37 +156,102 @@ pub fn find_more<S: Simd, R: Rank>(
             continue;
         };
         let start = query.marks.groups[mark] as usize * GROUP;
-        let mut lanes = query.marks.rows[mark];
-        for compared in index.compared.chunks(8) {
-            for (place, strip) in compared {
-                lanes &=
-                    R::in_interval(simd, &strip.codes[start..start + GROUP], query.reach[*place], strip.wild);
-            }
-            if lanes == 0 {
-                break;
+        let marked = query.marks.rows[mark];
+        // The row itself would pass on every attribute, and so keep the comparing from ending early.
+        let itself = marked & u32::from(own_place / GROUP == start / GROUP) << (own_place % GROUP);
+        let mut lanes = compare(simd, index, query, start, marked ^ itself);
+        if let Some(metric) = index.geometry.metric {
+            lanes = measure(simd, index, metric, query, start, lanes, &mut left);
+        }
+        let (group, left) = (start..start + GROUP, index.geometry.metric.is_some().then_some(&left));
+        found.add(
+            simd,
+            &index.layout.rows[group.clone()],
+            &index.layout.classes[group],
+            left,
+            lanes | itself,
+        );
+    }
+    found.measure_leeway(simd, index.geometry);
+}
+
+/// Those `lanes` of the group from `start` whose codes are within reach.
+#[inline(always)]
+fn compare<S: Simd, R: Rank>(
+    simd: S,
+    index: &Index<R>,
+    query: &mut Query,
+    start: usize,
+    mut lanes: u32,
+) -> u32 {
+    let mut done = 0;
+    while done < index.compared.len() && lanes != 0 {
+        let end = index.compared.len().min(done + AT_ONCE);
+        for &attribute in index.compared.get(query.intervals.len()..end).unwrap_or_default() {
+            query.intervals.push(R::interval(index.geometry.reach(attribute, query.member.row)).map(R::into));
+        }
+        let mut within = [Mask::<S, R>::splat(simd, true); 2];
+        for (&attribute, &[first, count]) in index.compared[done..end].iter().zip(&query.intervals[done..end])
+        {
+            let (strip, interval) = (
+                index.layout.strip(index.geometry, attribute),
+                [R::Vector::<S>::splat(simd, R::of(first)), R::Vector::<S>::splat(simd, R::of(count))],
+            );
+            for (within, codes) in
+                within.iter_mut().zip(strip.codes[start..start + GROUP].chunks_exact(R::PER_LINE))
+            {
+                let codes = R::Vector::<S>::from_slice(simd, codes);
+                *within &= match strip.wild {
+                    None => R::within(codes, interval),
+                    Some(wild) => {
+                        R::within(codes, interval) | codes.simd_eq(R::Vector::<S>::splat(simd, wild))
+                    }
+                };
             }
         }
-        let left = if let Some(metric) = index.geometry.metric {
-            for part in 0..GROUP / 8 {
-                let wanted = (lanes >> (8 * part)) as u8;
-                if wanted != 0 {
-                    let line =
-                        |strip: &Arc<Strip<R>>| strip.positions[start / 8 + part].load::<S, f64x8<S>>(simd);
-                    let (within, rest) = metric.within(simd, &index.positions, line, &query.center, wanted);
-                    lanes ^= u32::from(wanted & !within) << (8 * part);
-                    left[8 * part..][..8].copy_from_slice(&rest);
-                }
-            }
-            Some(&left)
-        } else {
-            None
-        };
-        let group = start..start + GROUP;
-        found.add(simd, &index.layout.rows[group.clone()], &index.layout.classes[group], left, lanes);
+        lanes &= (within[0].to_bitmask() | within[1].to_bitmask() << R::PER_LINE) as u32;
+        done = end;
     }
-    if index.geometry.metric.is_some() {
-        found.measure_leeway(simd, index.geometry);
+    lanes
+}
+
+/// Those `lanes` of the group from `start` that are within the radius, and the bits of what each has `left`.
+#[inline(always)]
+fn measure<S: Simd, R: Rank>(
+    simd: S,
+    index: &Index<R>,
+    metric: Metric,
+    query: &mut Query,
+    start: usize,
+    mut lanes: u32,
+    left: &mut [u32; GROUP],
+) -> u32 {
+    let (mut exact, mut done) = ([f64x8::splat(simd, 1.0); 4], 0);
+    left.fill(1f32.to_bits());
+    while done < index.gapped.len() && lanes != 0 {
+        let end = index.gapped.len().min(done + AT_ONCE);
+        for &attribute in index.gapped.get(query.center.len()..end).unwrap_or_default() {
+            query.center.push(Metric::share(index.geometry.position(attribute, query.member.row)));
+        }
+        for (&attribute, &center) in index.gapped[done..end].iter().zip(&query.center[done..end]) {
+            let lines = &index.layout.strip(index.geometry, attribute).positions[start / 8..start / 8 + 4];
+            let gaps: [f64x8<S>; 4] =
+                [lines[0].load(simd), lines[1].load(simd), lines[2].load(simd), lines[3].load(simd)];
+            metric.spend(simd, &mut exact, gaps, center, lanes);
+        }
+        let mut within = 0;
+        for (part, exact) in exact.iter().enumerate() {
+            let narrow = f32x8::from_fn(
+                simd,
+                #[inline(always)]
+                |lane| exact[lane] as f32,
+            );
+            narrow.to_bits().store_slice(&mut left[8 * part..8 * part + 8]);
+            within |= narrow.simd_ge(0.0).to_bitmask() << (8 * part);
+        }
+        (lanes, done) = (lanes & within as u32, end);
     }
+    lanes
 }
 
 /// Marks the rows of the next few leaves.
@@ -202,7 +264,8 @@ fn sieve<S: Simd, R: Rank>(simd: S, index: &Index<R>, query: &mut Query, sorting
     let by_class = &index.layout.by_class;
     let [nobody, everybody] = by_class.bounds([0, index.geometry.table.decision.class_count as u32 - 1]);
     let skips_friends = sorting == Sorting::EnemiesAlone && by_class.is_exact();
-    let [before, through] = if skips_friends { by_class.bounds([query.class; 2]) } else { [nobody; 2] };
+    let [before, through] =
+        if skips_friends { by_class.bounds([query.member.class; 2]) } else { [nobody; 2] };
     let mut marked = [u32x16::splat(simd, 0); LEAVES_AT_ONCE];
     for (marked, &leaf) in marked.iter_mut().zip(leaves) {
         *marked = load(everybody, leaf) ^ load(before, leaf) ^ load(through, leaf);

@@ -2,10 +2,44 @@
 
 use fearless_simd::{i64x8, prelude::*};
 
-use super::{Question, Test};
+use super::{Mask, Question, Test};
 use crate::neighborhood::found::{Group, Neighbors, Sorting};
 use crate::relation::Lanes;
 use crate::table::Weights;
+
+/// Doubts are looked into after this many rows, so that the loop over them calls nothing.
+const RUN: usize = 32;
+
+/// Hands `take` each row with the lanes in which it is sure to stay, and `take_late` any others, one by one.
+#[inline(always)]
+fn each<S: Simd, T: Test<S>>(
+    simd: S,
+    test: &T,
+    group: Group,
+    mut take: impl FnMut(u32, Mask<S, T>),
+    mut take_late: impl FnMut(u32, usize),
+) {
+    let (rows, mut start) = (group.rows, 0);
+    let leeway = if T::MAY_DOUBT { &group.leeway[..rows.len()] } else { rows };
+    while start < rows.len() {
+        let end = if T::MAY_DOUBT { rows.len().min(start + RUN) } else { rows.len() };
+        let mut doubts = Mask::<S, T>::splat(simd, false);
+        for place in start..end {
+            let (sure, in_doubt) = test.stays(simd, rows[place], leeway[place]);
+            take(rows[place], sure);
+            doubts |= in_doubt;
+        }
+        if T::MAY_DOUBT && doubts.any_true() {
+            for place in start..end {
+                let in_doubt = test.stays(simd, rows[place], leeway[place]).1;
+                if in_doubt.any_true() {
+                    test.settle(rows[place], in_doubt.to_bitmask(), &mut |lane| take_late(rows[place], lane));
+                }
+            }
+        }
+        start = end;
+    }
+}
 
 /// Clears each lane of `lacking` in which one of `enemies` stays a neighbor.
 pub struct Witnesses<'a> {
@@ -16,15 +50,20 @@ pub struct Witnesses<'a> {
 impl Question for Witnesses<'_> {
     #[inline(always)]
     fn answer<S: Simd, T: Test<S>>(&mut self, simd: S, test: &T) {
-        let (rows, extras) = (self.enemies.rows, T::extras(self.enemies));
-        let mut start = 0;
-        while start < rows.len() && self.lacking != 0 {
-            let mut any = <T::Counter as SimdBase<S>>::Mask::splat(simd, false);
-            for place in start..rows.len().min(start + 32) {
-                any |= test.stays(simd, rows[place], extras[place]);
-            }
+        let (count, mut start) = (self.enemies.rows.len(), 0);
+        while start < count && self.lacking != 0 {
+            let (run, mut any) =
+                (self.enemies.part(start..count.min(start + RUN)), Mask::<S, T>::splat(simd, false));
+            each(
+                simd,
+                test,
+                run,
+                #[inline(always)]
+                |_, sure| any |= sure,
+                |_, lane| self.lacking &= !(1 << lane),
+            );
             self.lacking &= !any.to_bitmask();
-            start += 32;
+            start += RUN;
         }
     }
 }
@@ -59,27 +98,22 @@ impl Question for Masses<'_> {
 #[inline(always)]
 fn count<S: Simd, T: Test<S>>(simd: S, test: &T, group: Group, mass: i64, out: &mut [f64]) {
     const COUNTER_ROWS: usize = u16::MAX as usize;
-    let (rows, extras) = (group.rows, T::extras(group));
     let zero = T::Counter::from_fn(simd, |_| Default::default());
-    let (one, mut totals, mut start) = (zero - !zero, [0u32; 32], 0);
-    while start < rows.len() {
-        let end = rows.len().min(start + COUNTER_ROWS);
-        let ((pairs, odd), (extra_pairs, odd_extra)) =
-            (rows[start..end].as_chunks::<2>(), extras[start..end].as_chunks::<2>());
-        let mut counts = [zero; 2];
-        for (rows, extras) in pairs.iter().zip(extra_pairs) {
-            for i in 0..2 {
-                counts[i] = test.stays(simd, rows[i], extras[i]).select(counts[i] + one, counts[i]);
-            }
-        }
-        let mut count = counts[0] + counts[1];
-        if let ([row], [extra]) = (odd, odd_extra) {
-            count = test.stays(simd, *row, *extra).select(count + one, count);
-        }
+    let (mut totals, mut start) = ([0u32; 32], 0);
+    while start < group.rows.len() {
+        let (part, mut count) = (group.part(start..group.rows.len().min(start + COUNTER_ROWS)), zero);
+        each(
+            simd,
+            test,
+            part,
+            #[inline(always)]
+            |_, sure| count -= sure.select(!zero, zero),
+            |_, lane| totals[lane] += 1,
+        );
         for (total, &count) in totals.iter_mut().zip(count.as_slice()) {
             *total += count.into();
         }
-        start = end;
+        start += COUNTER_ROWS;
     }
     if mass == 1 {
         // As signed numbers they convert a vector at a time.
@@ -101,15 +135,21 @@ static SPREAD: [[i64; 8]; 256] = {
 
 #[inline(always)]
 fn weigh<S: Simd, T: Test<S>>(simd: S, test: &T, group: Group, weights: &Weights, out: &mut [f64]) {
-    let mut sums = [i64x8::splat(simd, 0); 4];
-    for (&row, &extra) in group.rows.iter().zip(T::extras(group)) {
-        let (lanes, mass) =
-            (test.stays(simd, row, extra).to_bitmask(), i64x8::splat(simd, weights.mass(row)));
-        for (part, sum) in sums.iter_mut().enumerate().take(T::Counter::LEN / 8) {
-            *sum += i64x8::load_array_ref(simd, &SPREAD[usize::from((lanes >> (8 * part)) as u8)]) & mass;
-        }
-    }
-    for (out, sums) in out.chunks_exact_mut(8).zip(sums) {
-        out.iter_mut().zip(sums.as_array()).for_each(|(out, &sum)| *out = sum as f64);
+    let (mut sums, mut late) = ([i64x8::splat(simd, 0); 4], [0; 32]);
+    each(
+        simd,
+        test,
+        group,
+        #[inline(always)]
+        |row, sure| {
+            let (lanes, mass) = (sure.to_bitmask(), i64x8::splat(simd, weights.mass(row)));
+            for (part, sum) in sums[..T::Counter::LEN / 8].iter_mut().enumerate() {
+                *sum += i64x8::load_array_ref(simd, &SPREAD[usize::from((lanes >> (8 * part)) as u8)]) & mass;
+            }
+        },
+        |row, lane| late[lane] += weights.mass(row),
+    );
+    for (lane, out) in out.iter_mut().enumerate() {
+        *out = (sums[lane / 8][lane % 8] + late[lane]) as f64;
     }
 }

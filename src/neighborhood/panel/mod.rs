@@ -11,7 +11,6 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::Geometry;
-use super::found::Group;
 use super::rank::Rank;
 use crate::runtime::{Line, Result, Runtime, zeroed};
 
@@ -67,14 +66,18 @@ pub struct Center<'a> {
     pub gapped: &'a [usize],
 }
 
+type Mask<S, T> = <<T as Test<S>>::Counter as SimdBase<S>>::Mask;
+
 /// Tells in which lanes a neighbor stays one.
 pub trait Test<S: Simd> {
     type Counter: SimdInt<S, Element: Into<u32>>;
-    /// What the test needs to know of a neighbor besides its row.
-    type Extra: Copy;
+    const MAY_DOUBT: bool = false;
 
-    fn extras(group: Group<'_>) -> &[Self::Extra];
-    fn stays(&self, simd: S, row: u32, extra: Self::Extra) -> <Self::Counter as SimdBase<S>>::Mask;
+    /// The lanes in which it is sure to, and those in doubt.
+    fn stays(&self, simd: S, row: u32, leeway: u32) -> (Mask<S, Self>, Mask<S, Self>);
+
+    /// Hands `take` each of the lanes `in_doubt` in which it does.
+    fn settle(&self, _row: u32, _in_doubt: u64, _take: &mut dyn FnMut(usize)) {}
 }
 
 /// What to find out with a [`Test`].

@@ -4,16 +4,15 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::{Center, Test, side_by_side};
+use super::{Center, Mask, Test, side_by_side};
 use crate::neighborhood::Geometry;
-use crate::neighborhood::found::Group;
 use crate::neighborhood::rank::Rank;
 use crate::runtime::{Line, Result, Runtime};
 use crate::table::with_codes;
 
 pub struct Ranks {
     codes: Vec<[Line; 1]>,
-    /// The first code that each row reaches, and how many follow.
+    /// The interval that each row reaches.
     reach: Vec<[Line; 2]>,
     pub has_wild: bool,
 }
@@ -30,8 +29,7 @@ impl Ranks {
         let reach = side_by_side(geometry, attributes.clone(), runtime, |attribute, lane, start, lines| {
             let (reach, lane) = (&axes[attribute].reach[..], lane % R::PER_LINE);
             with_codes!(columns[attribute], codes => for ([first, span], &code) in lines.iter_mut().zip(&codes[start..]) {
-                let [low, high] = reach[code as usize];
-                (first.lanes_mut()[lane], span.lanes_mut()[lane]) = (R::of(low), R::of(high - low));
+                [first.lanes_mut()[lane], span.lanes_mut()[lane]] = R::interval(reach[code as usize]);
             });
         })?;
         Ok(Self { codes, reach, has_wild: axes[attributes].iter().any(|axis| axis.wild.is_some()) })
@@ -44,29 +42,24 @@ impl Ranks {
         center: &Center,
     ) -> Within<'_, S, R, WILD> {
         let [first, span] = &self.reach[center.row as usize];
-        Within { codes: self.codes.as_flattened(), first: first.load(simd), span: span.load(simd) }
+        Within { codes: self.codes.as_flattened(), interval: [first.load(simd), span.load(simd)] }
     }
 }
 
 pub struct Within<'a, S: Simd, R: Rank, const WILD: bool> {
     codes: &'a [Line],
-    first: R::Vector<S>,
-    span: R::Vector<S>,
+    interval: [R::Vector<S>; 2],
 }
 
 impl<S: Simd, R: Rank, const WILD: bool> Test<S> for Within<'_, S, R, WILD> {
     type Counter = R::Vector<S>;
-    type Extra = u32;
-
     #[inline(always)]
-    fn extras(group: Group<'_>) -> &[u32] {
-        group.rows
-    }
-
-    #[inline(always)]
-    fn stays(&self, simd: S, row: u32, _: u32) -> <Self::Counter as SimdBase<S>>::Mask {
+    fn stays(&self, simd: S, row: u32, _: u32) -> (Mask<S, Self>, Mask<S, Self>) {
         let codes: R::Vector<S> = self.codes[row as usize].load(simd);
-        let within = (codes - self.first).simd_le(self.span);
-        if WILD { within | codes.simd_eq(R::Vector::<S>::splat(simd, R::TOP)) } else { within }
+        let mut within = R::within(codes, self.interval);
+        if WILD {
+            within |= codes.simd_eq(R::Vector::<S>::splat(simd, R::TOP));
+        }
+        (within, Mask::<S, Self>::splat(simd, false))
     }
 }

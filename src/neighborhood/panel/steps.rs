@@ -7,7 +7,6 @@ use fearless_simd::{i16x32, mask16x32, prelude::*, u16x32};
 
 use super::{Center, Test, side_by_side};
 use crate::neighborhood::Geometry;
-use crate::neighborhood::found::Group;
 use crate::neighborhood::metric::Metric;
 use crate::runtime::{Line, Result, Runtime};
 use crate::table::with_codes;
@@ -53,22 +52,6 @@ impl Steps {
         let middle: i16x32<S> = steps[center.row as usize].load(simd);
         Near { panel: self, center, steps, middle, wild: middle.simd_eq(WILD), trusted }
     }
-
-    /// Those of the lanes `in_doubt` in which `row` stays a neighbor.
-    #[cold]
-    #[inline(never)]
-    fn settle(&self, center: &Center, row: u32, in_doubt: u64) -> u64 {
-        let position = |attribute, row| center.geometry.position(attribute, row);
-        let cost = |attribute| self.metric.cost(position(attribute, row) - position(attribute, center.row));
-        let left = center.gapped.iter().fold(1.0, |left, &attribute| left - cost(attribute)).max(0.0);
-        let (mut staying, mut lanes) = (0, in_doubt & ((1 << self.attributes.len()) - 1));
-        while lanes != 0 {
-            let lane = lanes.trailing_zeros() as usize;
-            staying |= u64::from(cost(self.attributes.start + lane) <= left) << lane;
-            lanes &= lanes - 1;
-        }
-        staying
-    }
 }
 
 pub struct Near<'a, S: Simd, const PLAIN: bool> {
@@ -82,29 +65,36 @@ pub struct Near<'a, S: Simd, const PLAIN: bool> {
 
 impl<S: Simd, const PLAIN: bool> Test<S> for Near<'_, S, PLAIN> {
     type Counter = u16x32<S>;
-    type Extra = i16;
+    const MAY_DOUBT: bool = true;
 
     #[inline(always)]
-    fn extras(group: Group<'_>) -> &[i16] {
-        group.leeway
+    fn stays(&self, simd: S, row: u32, leeway: u32) -> (mask16x32<S>, mask16x32<S>) {
+        let steps: i16x32<S> = self.steps[row as usize].load(simd);
+        let excess = (steps - self.middle).abs() - leeway as i16;
+        // Rounding moves a gap by up to one step, and the leeway by a little over half of one.
+        let (mut sure, mut maybe) = (excess.simd_lt(-1), excess.simd_lt(2));
+        if !PLAIN {
+            let wild = self.wild | steps.simd_eq(WILD);
+            (sure, maybe) = ((sure | wild) & self.trusted, maybe | wild);
+        }
+        (sure, sure ^ maybe)
     }
 
-    #[inline(always)]
-    fn stays(&self, simd: S, row: u32, leeway: i16) -> mask16x32<S> {
-        let steps: i16x32<S> = self.steps[row as usize].load(simd);
-        let mut gap = (steps - self.middle).abs();
-        if !PLAIN {
-            gap = (self.wild | steps.simd_eq(WILD)).select(i16x32::splat(simd, -2), gap);
+    #[cold]
+    #[inline(never)]
+    fn settle(&self, row: u32, in_doubt: u64, take: &mut dyn FnMut(usize)) {
+        let (Center { geometry, row: center, gapped }, Steps { metric, attributes, .. }) =
+            (self.center, self.panel);
+        let share = |attribute, row| Metric::share(geometry.position(attribute, row));
+        let cost = |attribute| metric.cost(share(attribute, row) - share(attribute, *center));
+        let left = gapped.iter().fold(1.0, |left, &attribute| left - cost(attribute));
+        let mut lanes = in_doubt & ((1 << attributes.len()) - 1);
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize;
+            if cost(attributes.start + lane) <= left {
+                take(lane);
+            }
+            lanes &= lanes - 1;
         }
-        // Rounding moves a gap by up to one step, and the leeway by a little over half of one.
-        let (mut sure, maybe) = (gap.simd_lt(leeway - 1), gap.simd_lt(leeway + 2));
-        if !PLAIN {
-            sure &= self.trusted;
-        }
-        let in_doubt = sure ^ maybe;
-        if in_doubt.any_true() {
-            sure |= mask16x32::from_bitmask(simd, self.panel.settle(self.center, row, in_doubt.to_bitmask()));
-        }
-        sure
     }
 }
