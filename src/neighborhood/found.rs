@@ -53,6 +53,38 @@ impl Neighbors {
         }
     }
 
+    /// The class of a list, or one that no row has if it is that of all others.
+    pub fn class_at(&self, place: usize) -> u32 {
+        match place {
+            0 => self.own_class,
+            _ => self.places.classes.get(place).copied().unwrap_or(u32::MAX),
+        }
+    }
+
+    #[inline(always)]
+    fn place_of(&mut self, class: u32) -> usize {
+        if self.sorting != Sorting::ByClass {
+            return usize::from(class != self.own_class);
+        }
+        let place = self.places.of(class);
+        self.used = self.places.classes.len();
+        if place == self.lists.len() {
+            self.lists.add(List::default());
+        }
+        place
+    }
+
+    /// Takes as the list of `class` as many of `rows` as `narrow` leaves at their front.
+    #[inline(always)]
+    pub fn add_list(&mut self, class: u32, rows: &[u32], narrow: impl FnOnce(&mut [u32]) -> usize) {
+        let place = self.place_of(class);
+        let list = &mut self.lists[place];
+        list.rows.fit(list.rows.len().max(rows.len()), 0);
+        list.rows[..rows.len()].copy_from_slice(rows);
+        list.count = narrow(&mut list.rows[..rows.len()]);
+        self.enemy_count += if place == 0 { 0 } else { list.count };
+    }
+
     /// Takes some `lanes` of a group of rows.
     #[inline(always)]
     pub fn add<S: Simd, R: Rank>(
@@ -77,12 +109,7 @@ impl Neighbors {
             } else if lanes == 0 {
                 return;
             } else {
-                let place = self.places.of(classes[first].into());
-                self.used = self.places.classes.len();
-                if place == self.lists.len() {
-                    self.lists.add(List::default());
-                }
-                (place, R::equal(simd, classes, classes[first]))
+                (self.place_of(classes[first].into()), R::equal(simd, classes, classes[first]))
             };
             self.lists[place].add(simd, rows, left, lanes & alike);
             lanes &= !alike;

@@ -10,6 +10,7 @@ mod finder;
 mod found;
 mod fuzzy;
 mod index;
+mod kept;
 mod metric;
 pub mod nearest;
 mod order;

@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use fearless_simd::{SimdIntElement, prelude::*, u8x64, u16x32, u32x16};
 
-pub type Mask<S, R> = <<R as Rank>::Vector<S> as SimdBase<S>>::Mask;
+type Mask<S, R> = <<R as Rank>::Vector<S> as SimdBase<S>>::Mask;
 
 pub trait Rank: Pod + SimdIntElement + Ord + Send + Sync + Into<u32> {
     /// Above every code.

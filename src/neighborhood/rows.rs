@@ -6,6 +6,7 @@ use fearless_simd_macros::simd;
 use super::Geometry;
 use super::found::{Neighbors, Sorting};
 use super::index::{self, Index, Query};
+use super::kept::Kept;
 use super::panel::{self, Center, Masses, Panel, Witnesses};
 use super::rank::Rank;
 use crate::relation::{Cells, Granule, LANES, Loss, Needs, Subject, Tallies, Totals};
@@ -24,35 +25,78 @@ pub struct Asked<'a> {
 
 pub struct Task<'a, R> {
     pub geometry: &'a Geometry<'a>,
-    pub index: &'a Index<'a, R>,
+    pub source: &'a Source<'a, R>,
     pub loss: &'a dyn Loss,
     pub totals: &'a Totals<'a>,
     pub panels: &'a [Asked<'a>],
     pub runtime: &'a Runtime,
 }
 
-/// Adds the terms of `members` to the totals, and returns those that have no neighbor of another class.
+/// Where neighbors come from.
+pub enum Source<'a, R> {
+    Index(&'a Index<'a, R>, &'a [Member]),
+    /// Those of fewer attributes, and the attributes to narrow them by.
+    Kept(&'a Kept, &'a [usize]),
+}
+
+impl<R> Source<'_, R> {
+    pub fn members(&self) -> &[Member] {
+        match self {
+            Self::Index(_, members) => members,
+            Self::Kept(kept, _) => &kept.members,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    /// The rows that have no neighbor of another class.
+    pub settled: Vec<u32>,
+    /// The neighbors of the rest, if there was room.
+    pub kept: Option<Kept>,
+}
+
+pub fn sorting(loss: &dyn Loss) -> Sorting {
+    match loss.demands().needs {
+        Needs::Purity => Sorting::EnemiesAlone,
+        Needs::OwnClass => Sorting::FriendsApart,
+        Needs::EveryClass => Sorting::ByClass,
+    }
+}
+
+/// Adds the terms of the task's rows to the totals, and keeps their neighbors if they fit in `room`.
 #[simd]
-pub fn score<S: Simd, R: Rank>(simd: S, task: &Task<R>, members: &[Member]) -> Result<Vec<u32>> {
-    let Task { geometry, index, loss, runtime, .. } = *task;
+pub fn score<S: Simd, R: Rank>(simd: S, task: &Task<R>, room: usize) -> Result<Outcome> {
+    let Task { geometry, source, loss, runtime, .. } = *task;
     let (table, lanes, demands) = (geometry.table, panel::lanes::<R>(geometry), loss.demands());
-    let (sorting, enough) = match demands.needs {
-        Needs::Purity => (Sorting::EnemiesAlone, runtime.grain(ENOUGH_ENEMIES)),
-        Needs::OwnClass => (Sorting::FriendsApart, usize::MAX),
-        Needs::EveryClass => (Sorting::ByClass, usize::MAX),
-    };
+    let (members, index) =
+        (source.members(), if let Source::Index(index, _) = *source { Some(index) } else { None });
+    let (sorting, mut kept) = (sorting(loss), (room > 0).then(Kept::default));
     let sets = task.panels.chunks(LANES / lanes);
     let mut sums = filled(Tallies::default(), sets.len() * demands.sums);
     let (mut query, mut found) = (Query::default(), Neighbors::new(sorting, table.decision.class_count));
     let (mut cells, mut granule, mut settled) = (Cells::default(), Vec::new(), Vec::new());
-    for &member in members {
+    for (place, &member) in members.iter().enumerate() {
         runtime.check()?;
-        index::find(simd, index, member, enough, &mut query, &mut found);
+        task.panels.iter().take(4).for_each(|asked| asked.panel.expect(member.row));
+        match *source {
+            Source::Index(index, _) => {
+                members.get(place + 1).into_iter().for_each(|&next| index.expect(next));
+                let may_stop = sorting == Sorting::EnemiesAlone && kept.is_none();
+                let enough = if may_stop { runtime.grain(ENOUGH_ENEMIES) } else { usize::MAX };
+                index::find(simd, index, member, enough, &mut query, &mut found);
+            }
+            Source::Kept(kept, attributes) => kept.narrow(geometry, place, attributes, &mut found),
+        }
         if found.enemy_count == 0 && demands.skips_pure {
             settled.add(member.row);
             continue;
         }
-        let center = Center { geometry, row: member.row, gapped: &index.gapped };
+        if let Some(so_far) = &mut kept {
+            so_far.keep(member, &found);
+            kept.take_if(|kept| kept.len() > room);
+        }
+        let center = Center { geometry, row: member.row, gapped: index.map_or(&[], |index| &index.gapped) };
         let mass = table.weights().mass(member.row) as f64;
         if sorting == Sorting::ByClass {
             granule.fit(granule.len().max(found.lists().len()), [0.0; LANES]);
@@ -90,14 +134,14 @@ pub fn score<S: Simd, R: Rank>(simd: S, task: &Task<R>, members: &[Member]) -> R
             task.totals.add_lanes(wanted.map(|lane| (place * lanes + lane, first + lane)), sums);
         }
     }
-    Ok(settled)
+    Ok(Outcome { settled, kept })
 }
 
 /// The candidates that leave no neighbor of another class. More are found only while one of them may.
 #[inline(always)]
 fn pure_lanes<S: Simd, R: Rank>(
     simd: S,
-    index: &Index<R>,
+    index: Option<&Index<R>>,
     asked: &Asked,
     center: &Center,
     query: &mut Query,
@@ -109,9 +153,7 @@ fn pure_lanes<S: Simd, R: Rank>(
         let mut witnesses = Witnesses { enemies, lacking };
         panel::ask::<S, R, _>(simd, asked.panel, center, &mut witnesses);
         (lacking, tried) = (witnesses.lacking, found.enemy_count);
-        if lacking == 0 || query.is_over() {
-            return lacking;
-        }
+        let Some(index) = index.filter(|_| lacking != 0 && !query.is_over()) else { return lacking };
         index::find_more(simd, index, 4 * tried, query, found);
     }
 }

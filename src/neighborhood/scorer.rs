@@ -1,4 +1,4 @@
-//! The scorer for rows that need only be near.
+//! The scorer for rows that need only be near. It picks the quickest way to each round's counts.
 
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -7,22 +7,21 @@ use fearless_simd::dispatch;
 use super::Geometry;
 use super::found::{Neighbors, Sorting};
 use super::index::{self, Index, Layout, Query};
+use super::kept::Kept;
 use super::panel::{self, Panel};
 use super::rank::Rank;
-use super::rows::{self, Asked, Task};
-use super::sweep::Crowd;
-use crate::relation::{Equivalence, LANES, Loss, Scorer, Splitter, Totals, shared_prefix};
-use crate::runtime::{Listed, Result, Runtime, copied, filled, lock, once, zeroed};
+use super::rows::{self, Asked, Outcome, Source, Task};
+use super::sweep::{Crowd, Crowds};
+use crate::relation::{Equivalence, LANES, Loss, Scorer, Totals, shared_prefix};
+use crate::runtime::{Listed, Result, Runtime, filled, lock, once};
 use crate::table::Member;
 
-/// From this many rows with the same neighbors, a sweep for each candidate beats the panels.
-const CROWD: usize = 1024;
-/// With no more codes times classes than this, a sweep need not sort, and pays much sooner.
-const FEW_COUNTS: usize = 256;
 /// So many queries pay for ordering any number of rows.
 const WORTH_ORDERING: usize = 4096;
 /// The candidates of one task, whose panels should fit in cache.
 const CANDIDATES_PER_TASK: usize = 8 * LANES;
+/// About how many neighbors may be kept for the next round. The room for them is twice that.
+const MOST_KEPT: usize = 3 << 20;
 
 pub struct Neighborhood<'a, R> {
     geometry: &'a Geometry<'a>,
@@ -31,21 +30,25 @@ pub struct Neighborhood<'a, R> {
     added: Vec<usize>,
     /// For each row, a number of added attributes that is known to leave it no neighbor of another class.
     settled_by: Vec<u32>,
+    /// A number of added attributes, and the neighbors that they leave to all open rows.
+    kept: Option<(usize, Vec<Kept>)>,
     panels: &'a [OnceLock<Panel>],
     /// The latest, which most rounds can use again.
     layout: Mutex<Option<Arc<Layout<R>>>>,
 }
 
 /// One pass over the open rows, which scores `candidates` on top of `attributes`.
-struct Round<'a, R> {
-    index: Index<'a, R>,
+struct Round<'a> {
+    attributes: &'a [usize],
     candidates: &'a [usize],
-    totals: &'a Totals<'a>,
+    totals: Totals<'a>,
     /// For a single candidate, the loss above which the rest of the round does not matter.
     ceiling: f64,
+    /// Whether a later round may build on this one.
+    is_followed: bool,
 }
 
-impl<R> Round<'_, R> {
+impl Round<'_> {
     fn is_over(&self) -> bool {
         self.totals.exceeds(self.candidates[0], self.ceiling)
     }
@@ -54,46 +57,59 @@ impl<R> Round<'_, R> {
 impl<'a, R: Rank> Neighborhood<'a, R> {
     pub fn new(geometry: &'a Geometry<'a>, loss: &'a dyn Loss, runtime: &'a Runtime) -> Self {
         let count = geometry.axes.len().div_ceil(panel::lanes::<R>(geometry));
-        let panels = geometry.panels.get_or_init(|| (0..count).map(|_| OnceLock::new()).collect());
+        let panels = geometry.panels.get_or_init(|| (0..count).map(|_| OnceLock::new()).listed());
         let settled_by = filled(u32::MAX, geometry.table.rows());
-        Self { geometry, loss, runtime, added: Vec::new(), settled_by, panels, layout: Mutex::default() }
+        Self {
+            geometry,
+            loss,
+            runtime,
+            added: Vec::new(),
+            settled_by,
+            kept: None,
+            panels,
+            layout: Mutex::default(),
+        }
     }
 
-    /// The candidates' losses, and the rows that `attributes` alone turn out to settle.
-    fn score(
-        &self,
-        attributes: &[usize],
-        candidates: &[usize],
-        ceiling: f64,
-    ) -> Result<(Vec<f64>, Vec<u32>)> {
+    /// Fills the round's totals. The outcomes cover all open rows, unless one has nothing kept.
+    fn score(&self, round: &Round) -> Result<Vec<Outcome>> {
         let Self { geometry, runtime, .. } = *self;
-        let totals = Totals::new(self.loss, geometry.axes.len());
-        let known = shared_prefix(attributes, &self.added) as u32;
-        let is_open = |settled_by: u32| settled_by > known;
-        let open_count = self.settled_by.iter().filter(|&&settled_by| is_open(settled_by)).count();
-        if open_count == 0 || candidates.is_empty() {
-            return Ok((totals.losses(candidates), Vec::new()));
+        let known = shared_prefix(round.attributes, &self.added);
+        if let Some((depth, kept)) = self.kept.as_ref().filter(|(depth, _)| *depth <= known) {
+            let sources = kept.iter().map(|kept| {
+                (
+                    Source::Kept(kept, &round.attributes[*depth..]),
+                    if round.is_followed { usize::MAX } else { 0 },
+                )
+            });
+            return self.score_rows(round, &sources.listed());
         }
-        let layout = self.layout(attributes, open_count, ceiling.is_finite())?;
+        let is_open = |settled_by: u32| settled_by as usize > known;
+        let open_count = self.settled_by.iter().filter(|&&settled_by| is_open(settled_by)).count();
+        if open_count == 0 {
+            return Ok(Vec::new());
+        }
+        let layout = self.layout(round.attributes, open_count, round.ceiling.is_finite())?;
         let mut open = layout
             .members
             .iter()
             .copied()
             .filter(|member| is_open(self.settled_by[member.row as usize]))
             .listed();
-        let index = Index::new(geometry, layout, attributes, runtime)?;
-        let round = Round { index, candidates, totals: &totals, ceiling };
-
-        let (crowds, crowd_of) = self.crowds(attributes, candidates, &open)?;
-        if !crowds.is_empty() {
-            let (size, crowds) = (crowds.len().div_ceil(64), (1..).zip(crowds).listed());
-            runtime.map(open.len() * 12 * candidates.len(), crowds.chunks(size), |crowds| {
-                self.score_crowds(&round, crowds, &crowd_of)
-            })?;
-            open.retain(|member| crowd_of[member.row as usize] == 0);
+        let index = Index::new(geometry, layout, round.attributes, runtime)?;
+        if let Some(crowds) = Crowds::take(geometry, round.attributes, round.candidates, &mut open, runtime)?
+        {
+            self.score_crowds(round, &index, &crowds)?;
         }
-        let settled = self.score_rows(&round, &open)?;
-        Ok((totals.losses(candidates), settled))
+        let has_crowds = open.len() < open_count;
+        let room = if round.is_followed && !has_crowds { self.room_to_keep(&index, &open) } else { 0 };
+        let lots = round.candidates.len().div_ceil(CANDIDATES_PER_TASK);
+        let sources = open
+            .chunks((open.len() * lots / 64).max(runtime.grain(64)))
+            .map(|members| (Source::Index(&index, members), room * members.len()));
+        let mut outcomes = self.score_rows(round, &sources.listed())?;
+        outcomes.extend(has_crowds.then(Outcome::default));
+        Ok(outcomes)
     }
 
     /// A layout good enough for so many `queries`, which `may_end_early`.
@@ -110,92 +126,85 @@ impl<'a, R: Rank> Neighborhood<'a, R> {
         Ok(lock(&self.layout).insert(layout).clone())
     }
 
-    /// One row of each crowd, and if there is any, for every row the number of its crowd from 1, or 0.
-    fn crowds(
-        &self,
-        attributes: &[usize],
-        candidates: &[usize],
-        open: &[Member],
-    ) -> Result<(Vec<Member>, Vec<u32>)> {
-        let Self { geometry, runtime, .. } = *self;
-        let counts = |&candidate: &usize| {
-            geometry.table.columns[candidate].width() * geometry.table.decision.class_count
-        };
-        let are_few = candidates.iter().map(counts).all(|counts| counts <= FEW_COUNTS);
-        let least = runtime.grain(if are_few { CROWD.min(16 + 4 * candidates.len()) } else { CROWD });
-        // Where gaps add up, each neighbor has a leeway of its own, and no one window fits them all.
-        let rules_out = |&attribute: &usize| {
-            geometry.adds_up(attribute)
-                || geometry.table.columns[attribute].width() + least > geometry.table.rows() + 1
-        };
-        if open.len() < least || attributes.iter().any(rules_out) {
-            return Ok(Default::default());
+    /// How many neighbors each row may keep: none unless a few rows show that they are worth it.
+    fn room_to_keep(&self, index: &Index<R>, open: &[Member]) -> usize {
+        // A neighbor's leeway would have to be measured again.
+        if self.geometry.metric.is_some() {
+            return 0;
         }
-        let (mut open, mut crowd_of) = (copied(open), zeroed(geometry.table.rows()));
-        let columns = attributes.iter().map(|&attribute| &*geometry.table.columns[attribute]);
-        let groups = Splitter::default().large_groups(&mut open, columns, least, runtime)?;
-        for (number, group) in (1..).zip(&groups) {
-            open[group.clone()].iter().for_each(|member| crowd_of[member.row as usize] = number);
+        let worth = (self.geometry.table.rows() / 24 + 16).min(MOST_KEPT / open.len());
+        let sorting = if rows::sorting(self.loss) == Sorting::EnemiesAlone {
+            Sorting::EnemiesAlone
+        } else {
+            Sorting::FriendsApart
+        };
+        let (mut query, mut found) = (Query::default(), Neighbors::new(sorting, 0));
+        let sample = open.iter().step_by(open.len().div_ceil(16));
+        let (count, mut total) = (sample.len(), 0);
+        for &member in sample {
+            dispatch!(self.runtime.level, simd => index::find(simd, index, member, usize::MAX, &mut query, &mut found));
+            total += found.lists().iter().map(|list| list.group().rows.len()).sum::<usize>();
+            if total > worth * count {
+                return 0;
+            }
         }
-        Ok((groups.iter().map(|group| open[group.start]).listed(), crowd_of))
+        2 * worth
     }
 
-    fn score_crowds(&self, round: &Round<R>, crowds: &[(u32, Member)], crowd_of: &[u32]) -> Result<()> {
-        let Self { geometry, runtime, .. } = *self;
-        let (mut query, mut found) =
-            (Query::default(), Neighbors::new(Sorting::ByClass, geometry.table.decision.class_count));
-        for &(number, member) in crowds.iter().take_while(|_| !round.is_over()) {
-            dispatch!(runtime.level, simd => index::find(simd, &round.index, member, usize::MAX, &mut query, &mut found));
-            if found.enemy_count == 0 && self.loss.demands().skips_pure {
-                continue;
+    fn score_crowds(&self, round: &Round, index: &Index<R>, crowds: &Crowds) -> Result<()> {
+        let Self { geometry, loss, runtime, .. } = *self;
+        let lots = crowds.leaders.chunks(crowds.leaders.len().div_ceil(64));
+        runtime.map(geometry.table.rows() * 12 * round.candidates.len(), lots, |leaders| {
+            let mut found = Neighbors::new(Sorting::ByClass, geometry.table.decision.class_count);
+            let mut query = Query::default();
+            for &leader in leaders.iter().take_while(|_| !round.is_over()) {
+                dispatch!(runtime.level, simd => index::find(simd, index, leader, usize::MAX, &mut query, &mut found));
+                if found.enemy_count > 0 || !loss.demands().skips_pure {
+                    let crowd = Crowd::new(geometry, &found, crowds, leader);
+                    runtime.map(crowd.cost() * round.candidates.len(), round.candidates, |&candidate| {
+                        round.totals.add(candidate, &crowd.score(candidate, loss));
+                        Ok(())
+                    })?;
+                }
             }
-            let crowd = Crowd::new(geometry, &found, |row| crowd_of[row as usize] == number);
-            runtime.map(crowd.cost() * round.candidates.len(), round.candidates, |&candidate| {
-                round.totals.add(candidate, &crowd.score(candidate, self.loss));
-                Ok(())
-            })?;
-        }
+            Ok(())
+        })?;
         Ok(())
     }
 
-    /// Scores `members` on the panels, and returns those that have no neighbor of another class.
-    fn score_rows(&self, round: &Round<R>, members: &[Member]) -> Result<Vec<u32>> {
-        let Self { geometry, runtime, .. } = *self;
-        if members.is_empty() {
+    /// Each of `sources` comes with the room that it has to keep neighbors.
+    fn score_rows(&self, round: &Round, sources: &[(Source<R>, usize)]) -> Result<Vec<Outcome>> {
+        let Self { geometry, loss, runtime, .. } = *self;
+        if sources.is_empty() {
             return Ok(Vec::new());
         }
-        let lanes = panel::lanes::<R>(geometry);
-        let mut wanted = vec![0u64; self.panels.len()];
-        round.candidates.iter().for_each(|candidate| wanted[candidate / lanes] |= 1 << (candidate % lanes));
-        let needed: Vec<usize> = (0..wanted.len()).filter(|&index| wanted[index] != 0).collect();
-        let unbuilt = needed.iter().filter(|&&index| self.panels[index].get().is_none()).count();
-        let panels = runtime.map(unbuilt * geometry.table.rows() * lanes * 2, needed, |index| {
-            let attributes = index * lanes..geometry.axes.len().min((index + 1) * lanes);
-            let panel = once(&self.panels[index], || Panel::new::<R>(geometry, attributes, runtime))?;
-            Ok(Asked { panel, first: index * lanes, wanted: wanted[index] })
-        })?;
-
-        let lots = panels.chunks(CANDIDATES_PER_TASK / lanes);
-        let rows_per_task = (members.len() * lots.len() / 64).max(runtime.grain(64));
-        let tasks =
-            lots.enumerate().flat_map(|lot| members.chunks(rows_per_task).map(move |rows| (lot, rows)));
-        let settled =
-            runtime.map(members.len() * panels.len() * 100, tasks, |((lot, panels), members)| {
+        let panels = self.panels_of(round.candidates)?;
+        let lots = panels.chunks(CANDIDATES_PER_TASK / panel::lanes::<R>(geometry)).enumerate();
+        let tasks = lots.flat_map(|lot| sources.iter().map(move |source| (lot, source)));
+        let rows: usize = sources.iter().map(|(source, _)| source.members().len()).sum();
+        let mut outcomes =
+            runtime.map(rows * (panels.len() + 1) * 80, tasks, |((lot, panels), (source, room))| {
                 if round.is_over() {
-                    return Ok(Vec::new());
+                    return Ok(Outcome::default());
                 }
-                let task = Task {
-                    geometry,
-                    index: &round.index,
-                    loss: self.loss,
-                    totals: round.totals,
-                    panels,
-                    runtime,
-                };
-                let settled = dispatch!(runtime.level, simd => rows::score(simd, &task, members))?;
-                Ok(if lot == 0 { settled } else { Vec::new() })
+                let task = Task { geometry, source, loss, totals: &round.totals, panels, runtime };
+                dispatch!(runtime.level, simd => rows::score(simd, &task, if lot == 0 { *room } else { 0 }))
             })?;
-        Ok(settled.into_iter().flatten().listed())
+        outcomes.truncate(sources.len());
+        Ok(outcomes)
+    }
+
+    fn panels_of(&self, candidates: &[usize]) -> Result<Vec<Asked<'a>>> {
+        let Self { geometry, runtime, panels, .. } = *self;
+        let (lanes, mut wanted) = (panel::lanes::<R>(geometry), filled(0u64, panels.len()));
+        candidates.iter().for_each(|candidate| wanted[candidate / lanes] |= 1 << (candidate % lanes));
+        let needed = (0..wanted.len()).filter(|&index| wanted[index] != 0);
+        let unbuilt = needed.clone().filter(|&index| panels[index].get().is_none()).count();
+        runtime.map(unbuilt * geometry.table.rows() * lanes * 2, needed, |index| {
+            let attributes = index * lanes..geometry.axes.len().min((index + 1) * lanes);
+            let panel = once(&panels[index], || Panel::new::<R>(geometry, attributes, runtime))?;
+            Ok(Asked { panel, first: index * lanes, wanted: wanted[index] })
+        })
     }
 }
 
@@ -206,15 +215,29 @@ impl<R: Rank> Scorer for Neighborhood<'_, R> {
     }
 
     fn losses_with(&mut self, candidates: &[usize]) -> Result<Vec<f64>> {
-        let (losses, settled) = self.score(&self.added, candidates, f64::INFINITY)?;
-        settled.iter().for_each(|&row| self.settled_by[row as usize] = self.added.len() as u32);
+        if candidates.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (depth, totals) = (self.added.len(), Totals::new(self.loss, self.geometry.axes.len()));
+        let round =
+            Round { attributes: &self.added, candidates, totals, ceiling: f64::INFINITY, is_followed: true };
+        let (outcomes, losses) = (self.score(&round)?, round.totals.losses(candidates));
+        for &row in outcomes.iter().flat_map(|outcome| &outcome.settled) {
+            self.settled_by[row as usize] = depth as u32;
+        }
+        let kept: Option<Vec<Kept>> = outcomes.into_iter().map(|outcome| outcome.kept).collect();
+        self.kept =
+            kept.map(|kept| (depth, kept.into_iter().filter(|kept| !kept.members.is_empty()).collect()));
         Ok(losses)
     }
 
     fn loss_within(&self, subset: &[usize], ceiling: f64) -> Result<f64> {
-        match subset {
-            [] => Equivalence::new(self.geometry.table, self.loss, self.runtime).loss_of(&[]),
-            [rest @ .., last] => Ok(self.score(rest, &[*last], ceiling)?.0[0]),
-        }
+        let Some((&last, attributes)) = subset.split_last() else {
+            return Equivalence::new(self.geometry.table, self.loss, self.runtime).loss_of(&[]);
+        };
+        let totals = Totals::new(self.loss, self.geometry.axes.len());
+        let round = Round { attributes, candidates: &[last], totals, ceiling, is_followed: false };
+        self.score(&round)?;
+        Ok(round.totals.losses(&[last])[0])
     }
 }

@@ -4,8 +4,56 @@
 use super::Geometry;
 use super::found::Neighbors;
 use crate::relation::{Batch, Granule, Loss, Needs, Splitter, Subject, Tally};
-use crate::runtime::{Grow, copied, with_room, zeroed};
+use crate::runtime::{Grow, Listed, Result, Runtime, copied, with_room, zeroed};
 use crate::table::{Member, with_codes};
+
+/// From this many rows with the same neighbors, a sweep for each candidate beats the panels.
+const CROWD: usize = 1024;
+/// With no more codes times classes than this, a sweep need not sort, and pays much sooner.
+const FEW_COUNTS: usize = 256;
+
+pub struct Crowds {
+    /// One row of each.
+    pub leaders: Vec<Member>,
+    /// For every row, the number of its crowd from 1, or 0.
+    numbers: Vec<u32>,
+}
+
+impl Crowds {
+    /// Takes out of the `open` rows those that are in a crowd under `attributes`, if any are.
+    pub fn take(
+        geometry: &Geometry,
+        attributes: &[usize],
+        candidates: &[usize],
+        open: &mut Vec<Member>,
+        runtime: &Runtime,
+    ) -> Result<Option<Self>> {
+        let table = geometry.table;
+        let are_few = candidates
+            .iter()
+            .all(|&candidate| table.columns[candidate].width() * table.decision.class_count <= FEW_COUNTS);
+        let least = runtime.grain(if are_few { CROWD.min(16 + 4 * candidates.len()) } else { CROWD });
+        // Where gaps add up, each neighbor has a leeway of its own, and no one window fits them all.
+        let rules_out = |&attribute: &usize| {
+            geometry.adds_up(attribute) || table.columns[attribute].width() + least > table.rows() + 1
+        };
+        if open.len() < least || attributes.iter().any(rules_out) {
+            return Ok(None);
+        }
+        let (mut sorted, columns) =
+            (copied(open), attributes.iter().map(|&attribute| &*table.columns[attribute]));
+        let groups = Splitter::default().large_groups(&mut sorted, columns, least, runtime)?;
+        if groups.is_empty() {
+            return Ok(None);
+        }
+        let mut numbers = zeroed(table.rows());
+        for (number, group) in (1..).zip(&groups) {
+            sorted[group.clone()].iter().for_each(|member| numbers[member.row as usize] = number);
+        }
+        open.retain(|member| numbers[member.row as usize] == 0);
+        Ok(Some(Self { leaders: groups.iter().map(|group| sorted[group.start]).listed(), numbers }))
+    }
+}
 
 pub struct Crowd<'a> {
     /// The crowd and its other neighbors. `class` holds twice a place in `classes`, plus 1 for a row of the crowd.
@@ -17,8 +65,9 @@ pub struct Crowd<'a> {
 }
 
 impl<'a> Crowd<'a> {
-    /// What was `found` around one of the crowd, by class.
-    pub fn new(geometry: &'a Geometry<'a>, found: &'a Neighbors, in_crowd: impl Fn(u32) -> bool) -> Self {
+    /// What was `found` around its `leader`, by class.
+    pub fn new(geometry: &'a Geometry<'a>, found: &'a Neighbors, crowds: &Crowds, leader: Member) -> Self {
+        let in_crowd = |row: u32| crowds.numbers[row as usize] == crowds.numbers[leader.row as usize];
         let mut neighbors = with_room(found.lists().iter().map(|list| list.group().rows.len()).sum());
         for (place, list) in (0..).zip(found.lists()) {
             let member = |&row: &u32| Member { row, class: 2 * place + u32::from(in_crowd(row)) };

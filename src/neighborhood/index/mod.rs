@@ -17,7 +17,7 @@ use self::sieve::Sieve;
 use super::Geometry;
 use super::found::{Neighbors, Sorting};
 use super::metric::Metric;
-use super::rank::{Mask, Rank};
+use super::rank::Rank;
 use crate::runtime::{Line, Listed, Result, Runtime};
 use crate::table::Member;
 
@@ -72,6 +72,15 @@ impl<'a, R: Rank> Index<'a, R> {
             sieved,
             sieves,
         })
+    }
+
+    /// Starts to load what a search around `member` reads first.
+    #[inline(always)]
+    pub fn expect(&self, member: Member) {
+        for &attribute in self.sieved {
+            let code = self.geometry.table.columns[attribute].code(member.row);
+            prefetch_index::prefetch_index(&self.geometry.axes[attribute].reach, code as usize);
+        }
     }
 }
 
@@ -188,28 +197,29 @@ fn compare<S: Simd, R: Rank>(
     while done < index.compared.len() && lanes != 0 {
         let end = index.compared.len().min(done + AT_ONCE);
         for &attribute in index.compared.get(query.intervals.len()..end).unwrap_or_default() {
-            query.intervals.push(R::interval(index.geometry.reach(attribute, query.member.row)).map(R::into));
+            query.intervals.push(index.geometry.reach(attribute, query.member.row));
         }
-        let mut within = [Mask::<S, R>::splat(simd, true); 2];
-        for (&attribute, &[first, count]) in index.compared[done..end].iter().zip(&query.intervals[done..end])
+        // By how much each row is out of reach, or anything but 0.
+        let mut beyond = [R::Vector::<S>::splat(simd, R::of(0)); 2];
+        for (&attribute, &[first, last]) in index.compared[done..end].iter().zip(&query.intervals[done..end])
         {
-            let (strip, interval) = (
-                index.layout.strip(index.geometry, attribute),
-                [R::Vector::<S>::splat(simd, R::of(first)), R::Vector::<S>::splat(simd, R::of(count))],
-            );
-            for (within, codes) in
-                within.iter_mut().zip(strip.codes[start..start + GROUP].chunks_exact(R::PER_LINE))
+            let strip = index.layout.strip(index.geometry, attribute);
+            let span = R::Vector::<S>::splat(simd, R::of(last - first));
+            let first = R::Vector::<S>::splat(simd, R::of(first));
+            for (beyond, codes) in
+                beyond.iter_mut().zip(strip.codes[start..start + GROUP].chunks_exact(R::PER_LINE))
             {
                 let codes = R::Vector::<S>::from_slice(simd, codes);
-                *within &= match strip.wild {
-                    None => R::within(codes, interval),
-                    Some(wild) => {
-                        R::within(codes, interval) | codes.simd_eq(R::Vector::<S>::splat(simd, wild))
-                    }
+                let excess = (codes - first).saturating_sub(span);
+                *beyond |= match strip.wild {
+                    None => excess,
+                    Some(wild) => excess.min(codes ^ R::Vector::<S>::splat(simd, wild)),
                 };
             }
         }
-        lanes &= (within[0].to_bitmask() | within[1].to_bitmask() << R::PER_LINE) as u32;
+        let zero = R::Vector::<S>::splat(simd, R::of(0));
+        lanes &= (beyond[0].simd_eq(zero).to_bitmask() | beyond[1].simd_eq(zero).to_bitmask() << R::PER_LINE)
+            as u32;
         done = end;
     }
     lanes

@@ -33,6 +33,16 @@ impl Panel {
             None => Self::Ranks(ranks::Ranks::new::<R>(geometry, attributes, runtime)?),
         })
     }
+
+    /// Starts to load what a test around `row` reads first.
+    #[inline(always)]
+    pub fn expect(&self, row: u32) {
+        if let Self::Ranks(ranks) = self {
+            (0..2).for_each(|line| {
+                prefetch_index::prefetch_index(ranks.reach.as_flattened(), 2 * row as usize + line)
+            });
+        }
+    }
 }
 
 /// `LINES` lines for each row. `fill` writes one attribute into its lane of the rows from a start.

@@ -13,7 +13,7 @@ use crate::table::with_codes;
 pub struct Ranks {
     codes: Vec<[Line; 1]>,
     /// The interval that each row reaches.
-    reach: Vec<[Line; 2]>,
+    pub reach: Vec<[Line; 2]>,
     pub has_wild: bool,
 }
 
