@@ -85,13 +85,37 @@ impl Neighbors {
         self.enemy_count += if place == 0 { 0 } else { list.count };
     }
 
+    /// A row is its own neighbor, with all left to spend.
+    #[inline(always)]
+    pub fn add_itself(&mut self, row: u32, with_leeway: bool) {
+        let list = &mut self.lists[0];
+        list.make_room(1, with_leeway);
+        (list.rows[0], list.count) = (row, usize::from(self.sorting != Sorting::EnemiesAlone));
+        if with_leeway {
+            list.leeway[0] = 1f32.to_bits();
+        }
+    }
+
+    /// Takes the `marks` of some `groups` of rows, none of which is of the own class.
+    #[inline(always)]
+    pub fn add_enemies<S: Simd>(&mut self, simd: S, rows: &[[u32; GROUP]], groups: &[u32], marks: &[u32]) {
+        let list = &mut self.lists[1];
+        list.make_room(groups.len(), false);
+        let (room, mut count) = (&mut list.rows[..], list.count);
+        for (&group, &lanes) in groups.iter().zip(marks) {
+            keep(simd, &rows[group as usize], lanes, &mut room[count..count + 2 * GROUP]);
+            count += lanes.count_ones() as usize;
+        }
+        (list.count, self.enemy_count) = (count, count);
+    }
+
     /// Takes some `lanes` of a group of rows.
     #[inline(always)]
     pub fn add<S: Simd, R: Rank>(
         &mut self,
         simd: S,
-        rows: &[u32],
-        classes: &[R],
+        rows: &[u32; GROUP],
+        classes: &[R; GROUP],
         left: Option<&[u32; GROUP]>,
         mut lanes: u32,
     ) {
@@ -148,21 +172,25 @@ impl List {
         Group { rows: &self.rows[..self.count], leeway: &self.leeway[..self.measured] }
     }
 
-    #[cold]
-    fn make_room(&mut self, with_leeway: bool) {
-        self.rows.fit(2 * (self.count + GROUP), 0);
-        if with_leeway {
-            self.leeway.fit(self.rows.len(), 0);
+    #[inline(always)]
+    fn make_room(&mut self, groups: usize, with_leeway: bool) {
+        let needed = self.count + (groups + 1) * GROUP;
+        if self.rows.len() < needed {
+            self.grow(needed + needed / 2, with_leeway);
         }
     }
 
+    #[cold]
+    fn grow(&mut self, length: usize, with_leeway: bool) {
+        self.rows.fit(length, 0);
+        self.leeway.fit(if with_leeway { length } else { 0 }, 0);
+    }
+
     #[inline(always)]
-    fn add<S: Simd>(&mut self, simd: S, rows: &[u32], left: Option<&[u32; GROUP]>, lanes: u32) {
-        if self.rows.len() < self.count + 2 * GROUP {
-            self.make_room(left.is_some());
-        }
+    fn add<S: Simd>(&mut self, simd: S, rows: &[u32; GROUP], left: Option<&[u32; GROUP]>, lanes: u32) {
+        self.make_room(1, left.is_some());
         let room = self.count..self.count + 2 * GROUP;
-        keep(simd, &rows[..GROUP], lanes, &mut self.rows[room.clone()]);
+        keep(simd, rows, lanes, &mut self.rows[room.clone()]);
         if let Some(left) = left {
             keep(simd, left, lanes, &mut self.leeway[room]);
         }
@@ -172,10 +200,8 @@ impl List {
 
 /// Writes some `lanes` of a group to the start of `room`, and anything after them.
 #[inline(always)]
-fn keep<S: Simd>(simd: S, group: &[u32], lanes: u32, room: &mut [u32]) {
-    if lanes & lanes.wrapping_sub(1) == 0 {
-        room[0] = group[lanes.trailing_zeros() as usize % GROUP];
-    } else if lanes == u32::MAX {
+fn keep<S: Simd>(simd: S, group: &[u32; GROUP], lanes: u32, room: &mut [u32]) {
+    if lanes == u32::MAX {
         room[..GROUP].copy_from_slice(group);
     } else {
         for first in [0, 8, 16, 24] {

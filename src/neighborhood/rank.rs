@@ -22,9 +22,9 @@ pub trait Rank: Pod + SimdIntElement + Ord + Send + Sync + Into<u32> {
 
     fn within<S: Simd>(codes: Self::Vector<S>, interval: [Self::Vector<S>; 2]) -> Mask<S, Self>;
 
-    /// A bit for each of up to 32 `codes` that is `code`.
+    /// A bit for each of 32 `codes` that is `code`.
     #[inline(always)]
-    fn equal<S: Simd>(simd: S, codes: &[Self], code: Self) -> u32 {
+    fn equal<S: Simd>(simd: S, codes: &[Self; 32], code: Self) -> u32 {
         let mut bits = 0;
         for (part, codes) in codes.chunks_exact(Self::PER_LINE).enumerate() {
             let equal =

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::{Around, Slots, Space};
 use crate::granularity::{Granules, Model, Verdict};
 use crate::relation::{Granule, Places, Subject};
-use crate::runtime::{Error, Result};
+use crate::runtime::{Error, Listed, Result};
 use crate::table::Table;
 
 /// Two memberships for each row: in the lower and upper approximation, or in the positive and boundary region.
@@ -27,7 +27,7 @@ impl Filling {
         if is_graded {
             Self::Graded(Slots::new(start.map(f64::from)))
         } else {
-            Self::Crisp(start.map(AtomicBool::new).collect())
+            Self::Crisp(start.map(AtomicBool::new).listed())
         }
     }
 

@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{Slots, Space};
 use crate::granularity::ROUNDING;
-use crate::neighborhood::{Finder, Visit};
-use crate::runtime::Result;
+use crate::neighborhood::Visit;
+use crate::runtime::{Grow, Listed, Result};
 
 /// Rows of a sparse matrix, one after another.
 #[derive(Default)]
@@ -41,14 +41,10 @@ impl Space<'_> {
     /// The granules of `subjects`, cut at `least` similarity, or nothing if they hold more than `limit` rows.
     pub fn pairs(&self, subjects: &[u32], least: f64, limit: usize) -> Result<Option<Pairs>> {
         let Self { table, runtime, .. } = *self;
-        let finder = self
-            .geometry
-            .as_ref()
-            .map(|geometry| Finder::new(geometry, &self.attributes, subjects.len(), runtime))
-            .transpose()?;
+        let finder = self.finder(subjects.len())?;
         let leaders = if finder.is_none() { self.leaders()? } else { Vec::new() };
-        let mut by_block: Vec<u32> = (0..leaders.len() as u32).collect();
-        by_block.sort_by_key(|&row| leaders[row as usize]);
+        let mut by_block = (0..leaders.len() as u32).listed();
+        by_block.sort_unstable_by_key(|&row| u64::from(leaders[row as usize]) << 32 | u64::from(row));
         let block_of = |row: u32| {
             let leader = leaders[row as usize];
             let start = by_block.partition_point(|&other| leaders[other as usize] < leader);
@@ -60,21 +56,21 @@ impl Space<'_> {
             let (mut pairs, mut visit, mut sorted) = (Pairs::default(), Visit::default(), Vec::new());
             for &subject in subjects.iter().take_while(|_| found.load(Ordering::Relaxed) <= limit) {
                 runtime.check()?;
+                let start = pairs.columns.len();
                 match &finder {
                     Some(finder) => finder.find(table.member(subject), &mut visit),
-                    None => block_of(subject).clone_into(&mut visit.rows),
+                    None => pairs.columns.add_all(block_of(subject).iter().copied()),
                 }
-                let start = pairs.columns.len();
                 if visit.similarities.is_empty() {
                     visit.rows.sort_unstable();
-                    pairs.columns.extend(&visit.rows);
+                    pairs.columns.add_all(visit.rows.iter().copied());
                 } else {
                     sorted.clear();
-                    sorted.extend(visit.rows.iter().copied().zip(visit.similarities.iter().copied()));
+                    sorted.add_all(visit.rows.iter().copied().zip(visit.similarities.iter().copied()));
                     sorted.retain(|&(_, similarity)| similarity >= least - ROUNDING);
                     sorted.sort_unstable_by_key(|&(row, _)| row);
-                    pairs.columns.extend(sorted.iter().map(|pair| pair.0));
-                    pairs.similarities.extend(sorted.iter().map(|pair| pair.1));
+                    pairs.columns.add_all(sorted.iter().map(|pair| pair.0));
+                    pairs.similarities.add_all(sorted.iter().map(|pair| pair.1));
                 }
                 pairs.lengths.push((pairs.columns.len() - start) as u32);
                 found.fetch_add(pairs.columns.len() - start, Ordering::Relaxed);
@@ -83,9 +79,9 @@ impl Space<'_> {
         })?;
         Ok((found.into_inner() <= limit).then(|| {
             lots.into_iter().fold(Pairs::default(), |mut all, lot| {
-                all.lengths.extend(lot.lengths);
-                all.columns.extend(lot.columns);
-                all.similarities.extend(lot.similarities);
+                all.lengths.add_all(lot.lengths);
+                all.columns.add_all(lot.columns);
+                all.similarities.add_all(lot.similarities);
                 all
             })
         }))

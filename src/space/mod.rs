@@ -11,7 +11,7 @@ pub use matrix::Pairs;
 use crate::granularity::Granules;
 use crate::neighborhood::{Finder, Geometry, Relation, Visit};
 use crate::relation::Blocks;
-use crate::runtime::{Result, Runtime};
+use crate::runtime::{Listed, Result, Runtime, zeroed};
 use crate::table::{Column, Table};
 
 pub struct Space<'a> {
@@ -43,7 +43,7 @@ struct Slots(Vec<AtomicU64>);
 
 impl Slots {
     fn new(values: impl Iterator<Item = f64>) -> Self {
-        Self(values.map(|value| AtomicU64::new(value.to_bits())).collect())
+        Self(values.map(|value| AtomicU64::new(value.to_bits())).listed())
     }
 
     fn set(&self, place: usize, value: f64) {
@@ -59,15 +59,23 @@ impl<'a> Space<'a> {
     pub fn new(table: &'a Table, relation: &Relation, runtime: &'a Runtime) -> Result<Self> {
         let geometry = Geometry::new(table, relation, runtime)?
             .filter(|geometry| geometry.granules() != Granules::Blocks);
-        Ok(Self { table, attributes: (0..table.columns.len()).collect(), geometry, runtime })
+        Ok(Self { table, attributes: (0..table.columns.len()).listed(), geometry, runtime })
     }
 
     fn columns(&self) -> Vec<&Column> {
-        self.table.columns.iter().map(|column| &**column).collect()
+        self.table.columns.iter().map(|column| &**column).listed()
     }
 
     fn blocks(&self) -> Result<Blocks> {
         Blocks::new(&self.columns(), self.table.rows(), self.runtime)
+    }
+
+    /// None where the granules are blocks.
+    fn finder(&self, queries: usize) -> Result<Option<Finder<'_>>> {
+        self.geometry
+            .as_ref()
+            .map(|geometry| Finder::new(geometry, &self.attributes, queries, self.runtime))
+            .transpose()
     }
 
     /// Visits the granule of every row, but unless `with_pure` perhaps not those of one class alone.
@@ -85,11 +93,7 @@ impl<'a> Space<'a> {
         } else {
             Blocks::mixed(&self.columns(), &table.decision.classes, runtime)?
         };
-        let finder = self
-            .geometry
-            .as_ref()
-            .map(|geometry| Finder::new(geometry, &self.attributes, rows, runtime))
-            .transpose()?;
+        let finder = self.finder(rows)?;
         let lots: Vec<_> = blocks.lots((rows / 64).max(runtime.grain(64))).collect();
         let (cost, total) = (rows * if finder.is_some() { 300 } else { 8 }, lots.len());
         runtime.map(cost, lots, |lot| {
@@ -109,7 +113,7 @@ impl<'a> Space<'a> {
 
     /// For each row, the first row that agrees with it on every attribute.
     pub fn leaders(&self) -> Result<Vec<u32>> {
-        let mut leaders: Vec<u32> = (0..self.table.rows() as u32).collect();
+        let mut leaders = (0..self.table.rows() as u32).listed();
         for lot in self.blocks()?.lots(usize::MAX) {
             lot.try_for_each(2, |block| {
                 block.iter().for_each(|&row| leaders[row as usize] = block[0]);
@@ -126,7 +130,7 @@ impl<'a> Space<'a> {
         let counts = Slots::new(std::iter::repeat_n(0.0, self.table.rows() * width));
         self.each_granule(
             true,
-            || vec![0.0; width],
+            || zeroed::<f64>(width),
             |masses, around| {
                 masses.fill(0.0);
                 for (row, similarity) in around.members() {
