@@ -11,6 +11,8 @@ use crate::neighborhood::Geometry;
 pub enum Form {
     /// The default, where no cell is wild: gaps are simply subtracted.
     Plain,
+    /// As the next, where no cell is wild.
+    TameSum,
     LinearSum,
     LinearMin,
     LinearProduct,
@@ -32,7 +34,7 @@ pub struct Kernel {
 macro_rules! in_each_form {
     ($kernel:ident => $body:expr) => {
         in_each_form!($kernel => $body,
-            Plain LinearSum LinearMin LinearProduct GaussianSum GaussianMin GaussianProduct)
+            Plain TameSum LinearSum LinearMin LinearProduct GaussianSum GaussianMin GaussianProduct)
     };
     ($kernel:ident => $body:expr, $($form:ident)*) => {
         match $kernel.form {
@@ -64,8 +66,11 @@ impl Kernel {
 
     /// The same, and quicker if it may count on there being no wild cell.
     pub fn knowing(self, has_wild: bool) -> Self {
-        let is_plain = self.form == Form::LinearSum && self.share == 1.0 && !has_wild;
-        if is_plain { Self { form: Form::Plain, ..self } } else { self }
+        match self.form {
+            Form::LinearSum if !has_wild && self.share == 1.0 => Self { form: Form::Plain, ..self },
+            Form::LinearSum if !has_wild => Self { form: Form::TameSum, ..self },
+            _ => self,
+        }
     }
 
     pub fn over(self, geometry: &Geometry, attributes: &[usize]) -> Self {
@@ -76,12 +81,10 @@ impl Kernel {
     /// wild cell, is none. The result is not clamped at [`Self::zero`].
     #[inline(always)]
     pub fn join<S: Simd>(self, simd: S, similarity: f64x8<S>, gap: f64x8<S>) -> f64x8<S> {
-        if self.form == Form::Plain {
-            return similarity - gap;
-        }
-        let gap = above(simd, gap, 0.0);
+        let gap = if matches!(self.form, Form::Plain | Form::TameSum) { gap } else { above(simd, gap, 0.0) };
         match self.form {
-            Form::Plain | Form::LinearSum => similarity - gap.min(1.0) * self.share,
+            Form::Plain => similarity - gap,
+            Form::TameSum | Form::LinearSum => similarity - gap.min(1.0) * self.share,
             Form::LinearMin => similarity.min(linear(simd, gap)),
             Form::LinearProduct => similarity * linear(simd, gap),
             Form::GaussianSum => similarity + (gaussian(simd, gap) - 1.0) * self.share,
@@ -146,13 +149,29 @@ fn exp_of_negative<S: Simd>(simd: S, x: f64x8<S>) -> f64x8<S> {
     // ln 2 in two parts, the first so short that k times it is exact.
     const LN_2_HIGH: f64 = 0.693_145_751_953_125;
     const LN_2_LOW: f64 = 1.428_606_820_309_417_3e-6;
+    const FACTORIALS: [f64; 14] = [
+        1.,
+        1.,
+        2.,
+        6.,
+        24.,
+        120.,
+        720.,
+        5040.,
+        40320.,
+        362_880.,
+        3_628_800.,
+        39_916_800.,
+        479_001_600.,
+        6_227_020_800.,
+    ];
     let in_range = x.max(-708.0);
     let shifted = in_range * std::f64::consts::LOG2_E + TO_WHOLE;
     let k = shifted - TO_WHOLE;
     let r = in_range - k * LN_2_HIGH - k * LN_2_LOW;
 
     // Odd and even terms apart, so that neither waits for the other.
-    let c = |term: u64| 1.0 / (1..=term).product::<u64>() as f64;
+    let c = |term: usize| 1.0 / FACTORIALS[term];
     let r2 = r * r;
     let even = (((((r2 * c(12) + c(10)) * r2 + c(8)) * r2 + c(6)) * r2 + c(4)) * r2 + c(2)) * r2;
     let odd = (((((r2 * c(13) + c(11)) * r2 + c(9)) * r2 + c(7)) * r2 + c(5)) * r2 + c(3)) * r2 + 1.0;

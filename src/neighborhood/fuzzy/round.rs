@@ -72,7 +72,9 @@ impl<'a> Round<'a> {
         let demands = self.loss.demands();
         let classes =
             if demands.needs == Needs::EveryClass { self.geometry.table.decision.class_count } else { 1 };
-        demands.reads_counts || rows <= self.runtime.grain(32) * classes * self.lots.len()
+        // After a few attributes most classes have no row near, and their trees would be searched in vain.
+        let most_are_far = classes > 16 && self.attributes.len() > 3;
+        demands.reads_counts || most_are_far || rows <= self.runtime.grain(32) * classes * self.lots.len()
     }
 
     fn trees(&self, mut members: Vec<Member>, by_class: bool, searches: usize) -> Result<Vec<Tree<'a>>> {

@@ -25,28 +25,29 @@ impl Tier {
         const BETWEEN_CHECKS: usize = 12;
         let of_node = node * self.attributes..(node + 1) * self.attributes;
         let (least, greatest) = (&self.least[of_node.clone()], self.greatest.get(of_node));
+        let center = &center[..least.len()];
         let (mut nearness, mut start) = ([f64x8::splat(simd, kernel.nearness()); 2], 0);
         loop {
-            let part = start..least.len().min(start + BETWEEN_CHECKS);
-            let cells = least[part.clone()].iter().zip(&center[part.clone()]);
+            let end = least.len().min(start + BETWEEN_CHECKS);
             if let Some(greatest) = greatest {
-                for ((least, &center), greatest) in cells.zip(&greatest[part.clone()]) {
+                for attribute in start..end {
+                    let center = f64x8::splat(simd, center[attribute]);
                     for half in 0..2 {
-                        let below = least[half].load::<S, f64x8<S>>(simd) - center;
-                        let over = f64x8::splat(simd, center) - greatest[half].load::<S, f64x8<S>>(simd);
+                        let below = least[attribute][half].load::<S, f64x8<S>>(simd) - center;
+                        let over = center - greatest[attribute][half].load::<S, f64x8<S>>(simd);
                         nearness[half] = kernel.fold(simd, nearness[half], below.max(over).max(0.0));
                     }
                 }
             } else {
-                for (cells, &center) in cells {
+                for attribute in start..end {
                     for half in 0..2 {
-                        let gap = (cells[half].load::<S, f64x8<S>>(simd) - center).abs();
-                        nearness[half] = kernel.fold(simd, nearness[half], gap);
+                        let gap = least[attribute][half].load::<S, f64x8<S>>(simd) - center[attribute];
+                        nearness[half] = kernel.fold(simd, nearness[half], gap.abs());
                     }
                 }
             }
             let similarity = [kernel.similarity(simd, nearness[0]), kernel.similarity(simd, nearness[1])];
-            start = part.end;
+            start = end;
             if start == least.len() || lanes_above(similarity, floor) == 0 {
                 return similarity;
             }
@@ -117,13 +118,13 @@ impl Queue {
     /// Sorts by counting, for each lane, the keys under its own, which takes no branch.
     #[inline(always)]
     fn fill<S: Simd>(&mut self, simd: S, node: usize, bounds: &[f64; FAN], lanes: u64) {
-        let mut keys = [0; FAN];
-        for (key, bound) in keys.iter_mut().zip(bounds) {
-            *key = (*bound as f32).to_bits() as i32 & !15;
+        let (mut keys, mut numbers) = ([0; FAN], [0; FAN]);
+        for lane in 0..FAN {
+            (keys[lane], numbers[lane]) = ((bounds[lane] as f32).to_bits() as i32 & !15, lane as i32);
         }
-        let unwanted = i32x16::splat(simd, i32::MAX - 15);
+        let unwanted = i32x16::splat(simd, i32::MAX & !15);
         let keys = mask32x16::from_bitmask(simd, lanes).select(i32x16::from_slice(simd, &keys), unwanted)
-            | i32x16::from_slice(simd, &std::array::from_fn::<_, FAN, _>(|lane| lane as i32));
+            | i32x16::from_slice(simd, &numbers);
         let (mut places, one, zero) =
             (i32x16::splat(simd, 0), i32x16::splat(simd, 1), i32x16::splat(simd, 0));
         for lane in 0..FAN {
@@ -175,7 +176,7 @@ pub fn search<S: Simd>(
     }
     // The tier of `group`, whose nodes come from the queue of the same number.
     let mut depth = tree.tiers.len() - 1;
-    queues.resize(depth, Queue::default());
+    queues.resize_with(depth, Queue::default);
     (group.nodes[0], group.count) = (0, 1);
     loop {
         let mut lanes = sift(simd, &tree.tiers[depth], tree.kernel, center, visitor.floor(), friends, group);

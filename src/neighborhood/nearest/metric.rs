@@ -53,11 +53,11 @@ impl Metric {
     #[inline(always)]
     pub fn to_box<S: Simd>(self, simd: S, lot: &Lot, ends: &[[f64; 2]]) -> Totals {
         let mut running = [self.start(simd); 2];
-        for (lines, &[low, high]) in lot.lines.iter().zip(ends) {
-            for (running, line) in running.iter_mut().zip(lines) {
-                let cells: f64x8<S> = line.load(simd);
-                *running = self.join(simd, *running, (-cells + low).max(cells - high).max(0.0), true);
-            }
+        for (lines, &ends) in lot.lines.iter().zip(ends) {
+            running = [
+                self.join(simd, running[0], outside(simd, &lines[0], ends), true),
+                self.join(simd, running[1], outside(simd, &lines[1], ends), true),
+            ];
         }
         self.totals(running)
     }
@@ -66,11 +66,12 @@ impl Metric {
     fn to_points<S: Simd>(self, simd: S, lot: &Lot, cells: &[f64], has_wild: bool, totals: &mut [Totals]) {
         for (point, totals) in cells.chunks_exact(lot.lines.len()).zip(totals) {
             let mut running = [self.start(simd); 2];
-            for (lines, &cell) in lot.lines.iter().zip(point) {
-                for (running, line) in running.iter_mut().zip(lines) {
-                    *running =
-                        self.join(simd, *running, (line.load::<S, f64x8<S>>(simd) - cell).abs(), has_wild);
-                }
+            for (attribute, [low, high]) in lot.lines.iter().enumerate() {
+                let cell = f64x8::splat(simd, point[attribute]);
+                running = [
+                    self.join(simd, running[0], (cell - low.load::<S, f64x8<S>>(simd)).abs(), has_wild),
+                    self.join(simd, running[1], (cell - high.load::<S, f64x8<S>>(simd)).abs(), has_wild),
+                ];
             }
             *totals = self.totals(running);
         }
@@ -99,10 +100,10 @@ impl Metric {
 
     #[inline(always)]
     fn totals<S: Simd>(self, running: Vector<S>) -> Totals {
+        let [low, high] = if matches!(self, Self::Fuzzy(_)) { [-running[0], -running[1]] } else { running };
         let mut totals = [0.0; LANES];
-        for (running, totals) in running.into_iter().zip(totals.chunks_exact_mut(8)) {
-            (if matches!(self, Self::Fuzzy(_)) { -running } else { running }).store_slice(totals);
-        }
+        low.store_slice(&mut totals[..8]);
+        high.store_slice(&mut totals[8..]);
         totals
     }
 }
@@ -112,7 +113,11 @@ impl Metric {
 pub fn measure<S: Simd>(simd: S, metric: Metric, lot: &Lot, cells: &[f64], totals: &mut [Totals]) {
     // The usual metrics get a loop of their own.
     match (metric, lot.meets_wild) {
-        (Metric::Fuzzy(kernel), _) => {
+        (Metric::Fuzzy(mut kernel), meets_wild) => {
+            // Never `Form::Plain`, whose totals differ from those of boxes once the similarity is 0.
+            if kernel.form == Form::LinearSum && !meets_wild {
+                kernel.form = Form::TameSum;
+            }
             in_each_form!(kernel => Metric::Fuzzy(kernel).to_points(simd, lot, cells, true, totals));
         }
         (Metric::Minkowski { power: 1.0, .. }, false) => {
@@ -128,6 +133,12 @@ pub fn measure<S: Simd>(simd: S, metric: Metric, lot: &Lot, cells: &[f64], total
             Metric::with_power(power).to_points(simd, lot, cells, true, totals)
         }
     }
+}
+
+#[inline(always)]
+fn outside<S: Simd>(simd: S, line: &Line, [low, high]: [f64; 2]) -> f64x8<S> {
+    let cells: f64x8<S> = line.load(simd);
+    (-cells + low).max(cells - high).max(0.0)
 }
 
 #[inline(always)]
