@@ -88,3 +88,10 @@ def test_more_leaves_than_one_box_holds():
     sizes = rr.Space(table, relation=relation).matrix(sparse=True).sum(axis=1)
     for row in range(0, len(x), 97):
         assert sizes[row] == (~(np.abs(x - x[row]) > 0.02)).all(axis=1).sum()
+
+
+def test_granules_come_in_lots_that_follow_their_size(monkeypatch):
+    x = np.concatenate([np.arange(300.0) + 10, np.linspace(0, 0.1, 200)])[:, None]
+    space = rr.Space(x, None, relation=rr.Neighborhood(0.5, scale="none"))
+    monkeypatch.setattr("roughrs._space.granules._PAIRS_AT_ONCE", 1000)
+    assert list(space.granules()) == [{row} for row in range(300)] + [set(range(300, 500))] * 200

@@ -88,9 +88,45 @@ impl Metric {
         let root = match self.whole {
             1 => floats,
             2 => floats.sqrt(),
-            _ => f32x16::from_fn(simd, |lane| floats[lane].abs().powf(self.power.recip() as f32)),
+            0 => f32x16::from_fn(simd, |lane| floats[lane].abs().powf(self.power.recip() as f32)),
+            power => whole_root(simd, floats, power),
         };
         let steps: i32x16<S> = (root * (self.steps * REACH) as f32 + 0.5).to_int();
         steps.cast_unsigned().store_slice(left);
+    }
+}
+
+/// By Newton's method, from a guess that divides the exponent. Good to a millionth, for numbers from 0 to 1.
+#[inline(always)]
+fn whole_root<S: Simd>(simd: S, numbers: f32x16<S>, power: i32) -> f32x16<S> {
+    let (one, share) = (1f32.to_bits() as i32, 1.0 / power as f32);
+    let exponent: f32x16<S> = (numbers.bitcast::<i32x16<S>>() - one).to_float();
+    let mut root: f32x16<S> = ((exponent * share).to_int::<i32x16<S>>() + one).bitcast();
+    for _ in 0..3 + power / 6 {
+        let mut lesser_power = root;
+        for _ in 2..power {
+            lesser_power *= root;
+        }
+        root += (numbers / lesser_power - root) * share;
+    }
+    numbers.simd_gt(0.0).select(root, f32x16::splat(simd, 0.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn whole_roots_are_good_to_a_millionth() {
+        let mut rng = fastrand::Rng::with_seed(0);
+        for power in (3..=16).flat_map(|power| [power; 2000]) {
+            let number = rng.f32() * 0.5f32.powi(rng.i32(0..60));
+            let found = fearless_simd::dispatch!(fearless_simd::Level::new(), simd =>
+                whole_root(simd, f32x16::splat(simd, number), power)[0]);
+            assert!(
+                (f64::from(found) - f64::from(number).powf(1.0 / f64::from(power))).abs() < 1e-6,
+                "{number} {power}"
+            );
+        }
     }
 }

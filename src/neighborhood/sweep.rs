@@ -97,20 +97,23 @@ impl<'a> Crowd<'a> {
     fn count(&self, candidate: usize, terms: &mut Terms) {
         let (table, axis) = (self.geometry.table, &self.geometry.axes[candidate]);
         let (column, all) = (&table.columns[candidate], self.classes.len());
-        // For each code, the mass of each class below it, and then of all.
-        let stride = all + 1;
-        let mut below: Vec<i64> = zeroed((column.width() + 1) * stride);
+        // For each class and then for all, the mass below each code.
+        let stride = column.width() + 1;
+        let mut below: Vec<i64> = zeroed((all + 1) * stride);
+        let (by_class, together) = below.split_at_mut(all * stride);
         with_codes!(column, codes => for member in &self.neighbors {
             let after = codes[member.row as usize] as usize + 1;
-            below[after * stride + member.class as usize / 2] += table.weights().mass(member.row);
+            by_class[member.class as usize / 2 * stride + after] += table.weights().mass(member.row);
         });
-        for start in (stride..below.len()).step_by(stride) {
-            let (before, own) = below[start - stride..start + stride].split_at_mut(stride);
-            own[all] = own[..all].iter().sum();
-            own.iter_mut().zip(before).for_each(|(own, before)| *own += *before);
+        for masses in by_class.chunks_exact_mut(stride) {
+            let mut sum = 0;
+            for (mass, together) in masses.iter_mut().zip(&mut *together) {
+                sum += *mass;
+                (*mass, *together) = (sum, *together + sum);
+            }
         }
         let between = |[first, last]: [u32; 2], place: usize| {
-            below[(last as usize + 1) * stride + place] - below[first as usize * stride + place]
+            below[place * stride + last as usize + 1] - below[place * stride + first as usize]
         };
         with_codes!(column, codes => for &member in &self.own {
             let code = u32::from(codes[member.row as usize]);

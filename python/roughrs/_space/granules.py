@@ -55,12 +55,17 @@ class Granules(Sequence[Granule]):
         return repr(list(self)) if len(self) <= 20 else f"<the granules of {counted(len(self), 'row')}>"
 
     def _of(self, rows: range) -> Iterator[Granule]:
-        step = max(1, _PAIRS_AT_ONCE // len(self))
-        for start in range(0, len(rows), step):
-            subjects = np.array(rows[start : start + step], dtype=np.uint32)
-            found = self._scene.pairs(subjects, self._least, len(subjects) * len(self))
-            assert found is not None
+        # Each call indexes the whole table, so it takes as many rows as are likely to fit.
+        most = max(_PAIRS_AT_ONCE, len(self))
+        step = most // len(self)
+        while rows:
+            subjects = np.array(rows[:step], dtype=np.uint32)
+            found = self._scene.pairs(subjects, self._least, most)
+            if found is None:
+                step = max(1, len(subjects) // 4)
+                continue
             lengths, members, similarities = found
+            rows, step = rows[step:], max(1, len(subjects) * most // (2 * len(members)))
             for length, end in zip(lengths.tolist(), np.cumsum(lengths).tolist(), strict=True):
                 labels = self._labels[members[end - length : end]].tolist()
                 if self._with_memberships:
