@@ -82,10 +82,17 @@ impl Axis {
 /// Long gaps are closed up, so that a far-off value costs its neighbors no precision.
 fn positions(ruler: &Ruler, radius: f64, apart: f64, levels: usize) -> Vec<f64> {
     let unit = ruler.unit * radius;
-    let (mut anchor, mut positions) = (0, zeroed::<f64>(levels));
+    let mut positions = ruler.marks(0..levels, unit).listed();
+    if positions.windows(2).fold(true, |all, pair| all & (pair[1] - pair[0] < apart)) {
+        return positions;
+    }
+    let mark = |low: usize, high: usize| ruler.marks(low..high + 1, unit).next_back().unwrap_or(0.0);
+    let mut anchor = 0;
+    // It is NaN where the unit is too small for a float.
+    positions[0] = 0.0;
     for level in 1..levels {
-        if ruler.gap(level - 1, level) < apart * unit {
-            positions[level] = positions[anchor] + ruler.gap(anchor, level) / unit;
+        if mark(level - 1, level) < apart {
+            positions[level] = positions[anchor] + mark(anchor, level);
         } else {
             (anchor, positions[level]) = (level, positions[level - 1] + apart);
         }

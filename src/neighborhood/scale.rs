@@ -1,7 +1,9 @@
 //! The ways to put attributes of different units on one footing.
 
+use std::ops::Range;
+
 use crate::runtime::{Listed, zeroed};
-use crate::table::{Column, Weights, with_codes};
+use crate::table::{Column, Domain, Weights, with_codes};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scale {
@@ -27,7 +29,7 @@ pub struct Ruler<'a> {
     column: &'a Column,
     /// Twice the mass below each level plus its own, where ranks stand in for values.
     pub ranks: Option<Vec<u64>>,
-    /// The [`Self::gap`] that is 1 on this scale.
+    /// What is 1 on this scale: a gap between ranks, or half of one between values.
     pub unit: f64,
     /// The level that squashed the column, if that is why it has ranks.
     pub outlier: Option<u32>,
@@ -54,14 +56,21 @@ impl<'a> Ruler<'a> {
     }
 
     fn standardized(self, spread: &Spread) -> Self {
-        Self { unit: self.unit * spread.deviation(|level| self.gap(0, level) / self.unit), ..self }
+        Self {
+            unit: self.unit * spread.deviation(&self.marks(0..spread.masses.len(), self.unit).listed()),
+            ..self
+        }
     }
 
-    #[inline]
-    pub fn gap(&self, low: usize, high: usize) -> f64 {
-        self.ranks
-            .as_ref()
-            .map_or_else(|| self.column.half_gap(low, high), |ranks| (ranks[high] - ranks[low]) as f64)
+    /// How many of `unit` each of `levels` lies above the first.
+    #[inline(always)]
+    pub fn marks(&self, levels: Range<usize>, unit: f64) -> impl DoubleEndedIterator<Item = f64> {
+        let (keys, domain, unit) = match &self.ranks {
+            Some(ranks) => (&ranks[levels], Domain::Unsigned, unit / 2.0),
+            None => (&self.column.levels[levels], self.column.domain, unit),
+        };
+        let first = keys[0];
+        keys.iter().map(move |&key| domain.half_gap(first, key) / unit)
     }
 }
 
@@ -82,15 +91,24 @@ impl<'a> Spread<'a> {
         Self { column, total: masses.iter().sum(), masses, cell: weights.total as f64 / weights.sample_size }
     }
 
-    fn deviation(&self, value: impl Fn(usize) -> f64) -> f64 {
-        let weighted_sum = |term: &dyn Fn(f64) -> f64| -> f64 {
-            self.masses.iter().enumerate().map(|(level, &mass)| mass as f64 * term(value(level))).sum()
-        };
+    fn deviation(&self, values: &[f64]) -> f64 {
         let total = self.total as f64;
-        let mean = weighted_sum(&|x| x) / total;
+        let mean = self.sum(values, |x| x) / total;
         // Light rows among missing cells may not add up to one cell, which leaves no n − 1 to divide by.
         let freedom = if total > self.cell * super::REACH { total - self.cell } else { total };
-        (weighted_sum(&|x| (x - mean) * (x - mean)) / freedom).sqrt()
+        (self.sum(values, |x| (x - mean) * (x - mean)) / freedom).sqrt()
+    }
+
+    /// Over all cells, of a `term` of the value of their level.
+    fn sum(&self, values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
+        // Four sums, so that no addition waits for the one before.
+        let mut sums = [0.0; 4];
+        for (masses, values) in self.masses.chunks(4).zip(values.chunks(4)) {
+            for ((sum, &mass), &value) in sums.iter_mut().zip(masses).zip(values) {
+                *sum += mass as f64 * term(value);
+            }
+        }
+        sums.iter().sum()
     }
 
     fn by_rank(&self) -> Ruler<'a> {
