@@ -100,24 +100,21 @@ fn add_chunk<T: Copy + Into<i64>>(
     runtime: &Runtime,
 ) -> Result<()> {
     let rows = offsets.len().saturating_sub(1);
-    let mut is_sound = true;
-    for first in (0..rows).step_by(STRETCH) {
-        runtime.check()?;
-        let places = offsets[first..=rows.min(first + STRETCH)].windows(2).enumerate();
-        codes.extend(places.map(|(row, ends)| {
+    let start = codes.len();
+    codes.fit(start + rows, MISSING);
+    for (row, (code, ends)) in codes[start..].iter_mut().zip(offsets.windows(2)).enumerate() {
+        if row % STRETCH == 0 {
+            runtime.check()?;
+        }
+        if bits.is_none_or(|(bits, first)| bits[(first + row) / 8] >> ((first + row) % 8) & 1 == 1) {
             let (start, end) = (ends[0].into() as usize, ends[1].into() as usize);
-            let is_there = bits.is_none_or(|(bits, first_bit)| {
-                let bit = first_bit + first + row;
-                bits[bit / 8] >> (bit % 8) & 1 == 1
-            });
             if start > end || end > bytes.len() {
-                is_sound = false;
-                return MISSING;
+                return Err(Error::Invalid("a column of text is damaged; load it again".into()));
             }
-            dictionary.code(Cell { tail: &bytes[start..], len: (end - start) * usize::from(is_there) })
-        }));
+            *code = dictionary.code(Cell { tail: &bytes[start..], len: end - start });
+        }
     }
-    is_sound.then_some(()).ok_or_else(|| Error::Invalid("a column of text is damaged; load it again".into()))
+    Ok(())
 }
 
 /// A row of code points for each cell, as NumPy pads them. None if one is no character.

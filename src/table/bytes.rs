@@ -186,7 +186,9 @@ fn narrow_rows<S: Simd, T: Number, const N: usize>(
                 continue;
             }
             let row = cells.row(row).to_slice().expect("the caller checked that rows are contiguous");
-            padded[..row.len()].copy_from_slice(row);
+            if row.len() < N {
+                padded[..row.len()].copy_from_slice(row);
+            }
             extremes.absorb(row.first_chunk().unwrap_or(&padded), bytes);
         }
         transpose(simd, &mut square, 64, &mut spare);

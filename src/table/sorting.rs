@@ -1,6 +1,7 @@
 //! Encoding a column of many different numbers, by a radix sort of their rough places in the range.
 //!
-//! A *word* is such a place in the high half and a row in the low one. Rows that share a place are sorted in turn.
+//! A *word* is such a place in the high half and a row in the low one. Rows that share a place are sorted in turn,
+//! unless they are in order already.
 
 use ndarray::ArrayView1;
 
@@ -16,13 +17,13 @@ const SPARE_BITS: u32 = 5;
 
 pub fn by_sorting<T: Number>(cells: ArrayView1<T>, runtime: &Runtime) -> Result<Column> {
     let keys = (0..cells.len()).map(move |row| cells[row].key()).listed();
-    let (mut words, mut spare) = (first_words::<T>(&keys), zeroed(keys.len()));
-    sort(&mut words, &mut spare, &keys, runtime)?;
+    let (mut words, mut levels) = (first_words::<T>(&keys), zeroed(keys.len()));
+    sort(&mut words, &mut levels, &keys, runtime)?;
 
-    let (mut codes, mut levels) = (zeroed::<u32>(keys.len()), spare);
-    let (mut count, mut last) = (0, words.first().map_or(0, |&word| !keys[row_of(word)]));
-    for word in words {
-        let key = keys[row_of(word)];
+    let mut codes = zeroed::<u32>(keys.len());
+    let (mut count, mut last) = (0, levels.first().map_or(0, |key| !key));
+    for (place, &word) in words.iter().enumerate() {
+        let key = levels[place];
         (count, last) = (count + usize::from(key != last), key);
         (levels[count - 1], codes[row_of(word)]) = (key, count as u32 - 1);
     }
@@ -70,32 +71,34 @@ fn first_words<T: Number>(keys: &[u64]) -> Vec<u64> {
     keys.iter().enumerate().map(word).listed()
 }
 
-/// Puts the words in the order of their rows' keys.
-fn sort(words: &mut [u64], spare: &mut [u64], keys: &[u64], runtime: &Runtime) -> Result<()> {
-    sort_by_place(words, spare, runtime)?;
-    let mut rest = words;
-    while let Some(start) = rest.windows(2).position(|pair| (pair[0] ^ pair[1]) >> 32 == 0) {
-        let place = rest[start] >> 32;
-        let count = rest[start..].iter().take_while(|&word| word >> 32 == place).count();
-        let alike;
-        (alike, rest) = rest[start..].split_at_mut(count);
-        let key_of = |word: &u64| keys[row_of(*word)];
-        if count <= runtime.grain(FEW_ROWS) {
+/// Puts the words in the order of their rows' keys, and those keys in `sorted`.
+fn sort(words: &mut [u64], sorted: &mut [u64], keys: &[u64], runtime: &Runtime) -> Result<()> {
+    let key_of = |word: &u64| keys[row_of(*word)];
+    let gather = |words: &[u64], sorted: &mut [u64]| {
+        sorted.iter_mut().zip(words).for_each(|(key, word)| *key = key_of(word));
+    };
+    sort_by_place(words, sorted, runtime)?;
+    gather(words, sorted);
+    let mut done = 0;
+    while let Some(ahead) = sorted[done..].windows(2).position(|pair| pair[0] > pair[1]) {
+        let wrong = done + ahead;
+        let place = words[wrong] >> 32;
+        let start = wrong - words[done..wrong].iter().rev().take_while(|&word| word >> 32 == place).count();
+        done = wrong + words[wrong..].iter().take_while(|&word| word >> 32 == place).count();
+        let (alike, sorted) = (&mut words[start..done], &mut sorted[start..done]);
+        if alike.len() <= runtime.grain(FEW_ROWS) {
             alike.sort_unstable_by_key(key_of);
+            gather(alike, sorted);
             continue;
         }
-        let (least, greatest) = alike
-            .iter()
-            .map(key_of)
-            .fold((u64::MAX, 0), |(least, most), key| (least.min(key), most.max(key)));
-        if least < greatest {
-            let (passes, bits) = digits(count);
-            let shift = ((greatest - least).ilog2() + 1).saturating_sub(passes * bits);
-            alike
-                .iter_mut()
-                .for_each(|word| *word = (key_of(word) - least) >> shift << 32 | row_of(*word) as u64);
-            sort(alike, &mut spare[..count], keys, runtime)?;
+        let (least, most) =
+            sorted.iter().fold((u64::MAX, 0), |(least, most), &key| (least.min(key), most.max(key)));
+        let (passes, bits) = digits(alike.len());
+        let shift = ((most - least).ilog2() + 1).saturating_sub(passes * bits);
+        for (word, key) in alike.iter_mut().zip(&*sorted) {
+            *word = (key - least) >> shift << 32 | row_of(*word) as u64;
         }
+        sort(alike, sorted, keys, runtime)?;
     }
     Ok(())
 }

@@ -67,23 +67,31 @@ impl Builder {
         cells: impl ExactSizeIterator<Item = Cell<'a>> + Clone,
         found: &mut Vec<u32>,
     ) {
-        found.clear();
+        found.fit(cells.len(), 0);
         if let Form::Whole(codes) = &mut self.form {
-            found.add_all(cells.clone().map(|cell| whole::code(cell).unwrap_or(u32::MAX)));
-            if !found.contains(&u32::MAX) {
+            let mut are_whole = true;
+            for (code, cell) in found.iter_mut().zip(cells.clone()) {
+                match whole::code(cell) {
+                    Some(whole) => *code = whole,
+                    None => are_whole = false,
+                }
+            }
+            if are_whole {
                 return codes.extend(found);
             }
-            found.clear();
             self.turn_to_labels();
         }
         match &mut self.form {
             Form::Numbers(numbers) => {
-                let mut values = std::mem::take(&mut numbers.values);
-                values.add_all(cells.map(|cell| numbers.parse(cell, self.decimal)));
-                numbers.values = values;
+                for cell in cells {
+                    let value = numbers.parse(cell, self.decimal);
+                    numbers.values.add(value);
+                }
             }
             Form::Labels(codes, dictionary) => {
-                found.add_all(cells.map(|cell| dictionary.code(cell)));
+                for (code, cell) in found.iter_mut().zip(cells) {
+                    *code = dictionary.code(cell);
+                }
                 codes.extend(found);
                 self.try_numbers();
             }
@@ -209,7 +217,8 @@ fn of_labels(parts: Vec<Builder>, rows: usize) -> SheetColumn {
         let recoded = dictionary.labels().map(|label| labels.code(Cell::of(label))).listed();
         if labels.count() <= 0x100 && all.wide.is_empty() {
             granted(all.narrow.try_reserve_exact(rows - all.narrow.len()));
-            all.narrow.extend(codes.iter().map(|code| recoded[code as usize] as u8));
+            all.narrow.extend(codes.narrow.iter().map(|&code| recoded[usize::from(code)] as u8));
+            all.narrow.extend(codes.wide.iter().map(|&code| recoded[code as usize] as u8));
         } else {
             all.wide.add_all(codes.iter().map(|code| recoded[code as usize]));
         }

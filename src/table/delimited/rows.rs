@@ -115,14 +115,17 @@ impl<'a> Rows<'a> {
             let in_line = line_ends ^ line_ends.wrapping_sub(1);
             let mut ends = (places(simd, bytes, delimiter) | line_ends) & in_line;
             quotes += (places(simd, bytes, b'"') & in_line).count_ones();
-            self.cells.add_all((0..ends.count_ones()).map(|_| {
+            let first = self.cells.len();
+            self.cells.fit(first + ends.count_ones() as usize, 0..0);
+            for cell in &mut self.cells[first..] {
                 let end = base + ends.trailing_zeros() as usize;
-                ends &= ends - 1;
-                let is_quoted = quotes > 0 && matches!(text[start..end], [b'"', .., b'"']);
-                let cell = start + usize::from(is_quoted)..end - usize::from(is_quoted);
-                (start, pairs) = (end + 1, pairs + u32::from(is_quoted));
-                cell
-            }));
+                (*cell, start, ends) = (start..end, end + 1, ends & (ends - 1));
+            }
+            for cell in if quotes > 0 { &mut self.cells[first..] } else { &mut [] } {
+                if matches!(text[cell.clone()], [b'"', .., b'"']) {
+                    (*cell, pairs) = (cell.start + 1..cell.end - 1, pairs + 1);
+                }
+            }
             if line_ends != 0 {
                 if quotes == 2 * pairs {
                     (self.at, self.line_ends) = (start, self.line_ends + 1);
