@@ -59,7 +59,8 @@ impl<'a> Equivalence<'a> {
     /// The sums of `subset`, or, once its loss is sure to be above `ceiling`, a part of them that shows it.
     pub fn sums_within(&self, subset: &[usize], ceiling: f64) -> Result<Vec<Tally>> {
         let Self { table, loss, runtime, .. } = *self;
-        if let Some(sums) = flat::dense_sums(table, subset, loss, runtime)? {
+        let terms = self.plan.terms.get().and_then(Option::as_ref);
+        if let Some(sums) = flat::dense_sums(table, subset, loss, terms, runtime)? {
             return Ok(sums);
         }
         // Splitting blocks is quickest while they soon turn pure, or the first mixed one settles the question.

@@ -2,27 +2,31 @@
 
 use super::counts::Loss;
 use super::groups::Groups;
+use super::lookup::TermTable;
 use super::packing::{combinations, for_each_combination};
 use super::tally::Tally;
 use super::totals::Batch;
 use super::wide;
-use crate::runtime::{Result, Runtime, zeroed};
+use crate::runtime::{Result, Runtime, filled, zeroed};
 use crate::table::{Member, Table};
 
 /// Counting every combination of values pays while there are up to this many for each row, and in all.
 const CELLS_PER_ROW: usize = 8;
 const MAX_CELLS: usize = 1 << 22;
 
-/// From the count of each class in each combination of values, if there are few enough.
+/// From the count of each class in each combination of values, if there are few enough. `terms` only save time.
 pub fn dense_sums(
     table: &Table,
     subset: &[usize],
     loss: &dyn Loss,
+    terms: Option<&TermTable>,
     runtime: &Runtime,
 ) -> Result<Option<Vec<Tally>>> {
     let (decision, columns) = (&table.decision, subset.iter().map(|&attribute| &*table.columns[attribute]));
+    let mut batch = Batch::new(loss);
     if subset.is_empty() {
-        return Ok(Some(sums_of(&decision.class_masses, decision.class_count, loss)));
+        push(&mut batch, decision.class_masses.iter().copied());
+        return Ok(Some(batch.take()));
     }
     let most = MAX_CELLS.min(CELLS_PER_ROW * table.rows()) / decision.class_count;
     let Some(blocks) =
@@ -36,18 +40,24 @@ pub fn dense_sums(
             counts[block as usize * decision.class_count + class as usize] += 1;
         }
     })?;
-    Ok(Some(sums_of(&counts, decision.class_count, loss)))
-}
-
-fn sums_of<T: Copy + Into<i64>>(masses: &[T], classes: usize, loss: &dyn Loss) -> Vec<Tally> {
-    let (mut batch, least) = (Batch::new(loss), usize::from(loss.demands().skips_pure));
-    for block in masses.chunks_exact(classes) {
-        let counts = (0..).zip(block.iter().map(|&mass| mass.into())).filter(|&(_, mass)| mass > 0);
-        if counts.clone().count() > least {
-            batch.push_counts(counts);
+    let mut sums = filled(Tally::default(), loss.demands().sums);
+    for block in counts.chunks_exact(decision.class_count) {
+        if !terms.is_some_and(|terms| terms.add_block(block, &mut sums)) {
+            push(&mut batch, block.iter().map(|&count| count.into()));
         }
     }
-    batch.take()
+    sums.iter_mut().zip(batch.take()).for_each(|(sum, rest)| *sum = *sum + rest);
+    Ok(Some(sums))
+}
+
+/// A block, from the mass of every class.
+fn push(batch: &mut Batch, masses: impl Iterator<Item = i64> + Clone) {
+    let counts = (0..).zip(masses).filter(|&(_, mass)| mass > 0);
+    match (counts.clone().nth(1), counts.clone().next()) {
+        (Some(_), _) => batch.push_counts(counts),
+        (None, Some((class, mass))) => batch.push_pure(class, mass),
+        (None, None) => {}
+    }
 }
 
 /// By numbering the blocks, and scoring those numbers as one attribute. `members` are all rows, by class.

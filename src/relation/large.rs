@@ -88,7 +88,9 @@ impl Counter<'_> {
             self.runtime.check()?;
             let later = run.get(start + PREFETCH_ROWS..).unwrap_or_default();
             let Some(mass) = common else {
-                self.count_lane_by_lane(members, later, counts);
+                for (members, start) in members.chunks(PREFETCH_ROWS).zip((0..).step_by(PREFETCH_ROWS)) {
+                    self.count_lane_by_lane(members, later.get(start..).unwrap_or_default(), counts);
+                }
                 continue;
             };
             // The last value has the rows that are left.
@@ -100,8 +102,8 @@ impl Counter<'_> {
                         self.rows.prefetch(later);
                     }
                     let row = self.rows.load(simd, member);
-                    for step in 0..PROBES {
-                        found[step] = found[step].count(simd, row, first + step as u8);
+                    for (step, found) in found.iter_mut().enumerate() {
+                        *found = found.count(simd, row, first + step as u8);
                     }
                 }
                 for (counts, found) in counts.iter_mut().zip(found) {
@@ -114,7 +116,7 @@ impl Counter<'_> {
         Ok(())
     }
 
-    /// For any weights, in time that does not grow with the values. `later` rows are fetched meanwhile.
+    /// A few rows of any weights, in time that does not grow with the values. `later` ones are fetched meanwhile.
     #[inline(always)]
     fn count_lane_by_lane<const W: usize>(
         self,
@@ -122,12 +124,16 @@ impl Counter<'_> {
         later: &[Member],
         counts: &mut [[i64; W]],
     ) {
+        // In a loop of their own, these loads wait for memory together.
+        let mut masses = [0; PREFETCH_ROWS];
+        for (mass, member) in masses.iter_mut().zip(members) {
+            *mass = self.weights.mass(member.row);
+        }
         for (place, &member) in members.iter().enumerate() {
             if let Some(later) = later.get(place) {
                 self.rows.prefetch(later);
             }
-            let (codes, mass) =
-                (self.rows.codes(member, self.lanes.next_multiple_of(4)), self.weights.mass(member.row));
+            let (codes, mass) = (self.rows.codes(member, self.lanes.next_multiple_of(4)), masses[place]);
             for (four, codes) in codes.as_chunks::<4>().0.iter().enumerate().take(W / 4) {
                 for step in 0..4 {
                     counts[usize::from(codes[step])][(4 * four + step) % W] += mass;

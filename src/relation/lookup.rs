@@ -109,6 +109,26 @@ impl TermTable {
         Self::of_row(bits, size, own)
     }
 
+    /// Adds the terms of a block with these `counts` of every class, and tells whether it has them.
+    #[inline]
+    pub fn add_block(&self, counts: &[u32], sums: &mut [Tally]) -> bool {
+        match self.key {
+            Key::EveryClass if counts.iter().fold(0, |all, count| all | count) >> self.bits == 0 => {
+                let place = counts.iter().rfold(0, |place, &count| place << self.bits | count as usize);
+                for (number, sum) in sums.iter_mut().enumerate() {
+                    *sum = *sum + self.terms[number * self.places + place];
+                }
+            }
+            Key::OwnClass if counts.iter().sum::<u32>() >> self.bits == 0 => {
+                let size = counts.iter().sum::<u32>() as u8;
+                let term = |own: u32| self.terms[usize::from(Self::of_class(self.bits, own as u8, size))];
+                sums[0] = counts.iter().fold(sums[0], |sum, &own| sum + term(own));
+            }
+            _ => return false,
+        }
+        true
+    }
+
     /// The terms of each sum, by place. They number a power of two.
     #[inline(always)]
     pub fn sums(&self) -> impl ExactSizeIterator<Item = &[Tally]> {

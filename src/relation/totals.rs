@@ -76,10 +76,9 @@ impl<'a> Batch<'a> {
 
     /// A block of one class. Where these count they are most blocks, and many are alike.
     pub fn push_pure(&mut self, class: u32, mass: i64) {
-        let hash = (mass as u64 ^ u64::from(class) << 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let Some(slot) = self.pure.get_mut((hash >> (u64::BITS - PURE_SLOTS.ilog2())) as usize) else {
-            return;
-        };
+        // A prime, since the masses of weights end in many zero bits.
+        let place = (mass as usize % 61 + 8 * class as usize) % PURE_SLOTS;
+        let Some(slot) = self.pure.get_mut(place) else { return };
         if (slot.class, slot.mass) == (class, mass) {
             slot.times += 1;
         } else {
