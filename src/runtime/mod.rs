@@ -6,7 +6,7 @@ mod memory;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 use rayon::prelude::*;
 
 pub use line::{Line, transpose};
@@ -107,13 +107,17 @@ pub fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&
 
 /// The vector levels that this processor runs, best last.
 pub fn vector_levels() -> Vec<(&'static str, Level)> {
-    let mut levels = vec![("baseline", Level::baseline())];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    let wider = [];
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    {
+    let wider = {
+        use fearless_simd::Simd;
         let best = Level::new();
-        levels.extend(best.as_sse4_2().map(|simd| ("sse4.2", simd.level())));
-        levels.extend(best.as_avx2().map(|simd| ("avx2", simd.level())));
-        levels.extend(best.as_avx512().map(|simd| ("avx512", simd.level())));
-    }
-    levels
+        [
+            best.as_sse4_2().map(|simd| ("sse4.2", simd.level())),
+            best.as_avx2().map(|simd| ("avx2", simd.level())),
+            best.as_avx512().map(|simd| ("avx512", simd.level())),
+        ]
+    };
+    [Some(("baseline", Level::baseline()))].into_iter().chain(wider).flatten().collect()
 }
