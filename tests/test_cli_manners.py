@@ -5,8 +5,10 @@ import shlex
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from roughrs._cli import main, program
+from roughrs._cli.spreadsheet import print_csv
 from wcwidth import wcswidth
 
 COMMANDS = list(program._COMMANDS)
@@ -62,3 +64,15 @@ def test_wide_characters_line_up(capsys):
     lines = [line for line in capsys.readouterr().out.splitlines() if line.startswith(("  step", "  add"))]
     assert len(lines) == 3
     assert len(set(map(wcswidth, lines))) == 1
+
+
+@pytest.mark.usefixtures("_table")
+def test_csv_is_utf8_whatever_the_system_prefers(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    done = subprocess.run([sys.executable, "-m", "roughrs", "rules", "t.csv", "--csv"], capture_output=True, check=True)
+    assert "纹理 = 清晰" in done.stdout.decode()
+
+
+def test_csv_has_times_that_spreadsheets_read(capsys):
+    print_csv({"when": np.array(["2024-01-01T10:00", "2024-01-02", "2024-01-02T00:00:00.25", "NaT"], "M8[ms]")})
+    assert capsys.readouterr().out == "when\n2024-01-01 10:00:00\n2024-01-02\n2024-01-02 00:00:00.250\n\n"

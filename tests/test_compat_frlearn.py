@@ -46,7 +46,8 @@ def assert_same(found, expected):
         for part, wanted in zip(found, expected, strict=True):
             assert_same(part, wanted)
     elif np.asarray(expected).dtype.kind == "f":
-        np.testing.assert_allclose(found, expected, rtol=1e-9, atol=1e-12, strict=True)
+        assert (np.shape(found), np.asarray(found).dtype) == (np.shape(expected), np.asarray(expected).dtype)
+        np.testing.assert_allclose(found, expected, rtol=1e-9, atol=1e-12)
     else:
         np.testing.assert_array_equal(found, expected, strict=True)
 

@@ -14,6 +14,8 @@ from roughrs._words import counted, listed, quoted
 
 
 class BayesDecision(NamedTuple):
+    """What `bayes_decision` chose, and the risks that it chose by."""
+
     action: Any
     """The action of least risk, the first of them on a tie. For many rows, a Series."""
     risks: Any

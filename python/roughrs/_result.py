@@ -28,6 +28,8 @@ _SQUASHED_NOTED = 3
 
 
 class Step(NamedTuple):
+    """One attribute that a search took or dropped."""
+
     action: str
     """One of "include", "core", "keep", "sample", "add" and "drop"."""
     attribute: Hashable

@@ -1,5 +1,6 @@
 """CSV that a spreadsheet can open without running any of it."""
 
+import io
 import re
 import sys
 from collections.abc import Iterable, Mapping
@@ -7,8 +8,6 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-
-from roughrs._cuts import spelled
 
 # A lone sign and a plain number compute nothing, and are common classes.
 _LIKE_A_FORMULA = re.compile(r"(?![-+][0-9]*\.?[0-9]*\Z)(\s*[-+=@]|[\t\r\n])")
@@ -23,6 +22,9 @@ def as_text(cell: object) -> object:
 
 def print_csv(columns: Mapping[str, Any]) -> None:
     """Each column is a list or an array. None and NaN are empty cells."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # The system's own encoding may lack a letter, and Windows would change the line breaks within cells.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     print(",".join(columns))
     for start in range(0, len(next(iter(columns.values()))), _LINES_AT_ONCE):
         cells = (_cells(column[start : start + _LINES_AT_ONCE]) for column in columns.values())
@@ -41,5 +43,11 @@ def _cells(column: Any) -> Iterable[str]:
 def _cell(value: Any) -> str:
     if value is None or value != value:
         return ""
-    text = spelled(value) if isinstance(value, np.datetime64) else str(as_text(value))
+    if isinstance(value, np.datetime64):
+        return (
+            np.datetime_as_string(value, "s" if value == value.astype("M8[s]") else "auto")
+            .replace("T", " ")
+            .removesuffix(" 00:00:00")
+        )
+    text = str(as_text(value))
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

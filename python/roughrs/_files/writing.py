@@ -151,7 +151,8 @@ def _of_one_type(labels: Array) -> list[Any]:
 
 
 def _write_workbook(selection: _Selection, file: IO[bytes]) -> None:
-    xlsxwriter = require("xlsxwriter", "all", "Writing a workbook")
+    import xlsxwriter
+
     rows, width = selection.source.rows, len(selection.names)
     if rows >= _SHEET_ROWS or width > _SHEET_COLUMNS:
         raise ValueError(f"a sheet cannot hold {rows:,} rows of {width:,} cells; give a .csv or .parquet `output`")

@@ -29,8 +29,11 @@ class Condition(NamedTuple):
     """
 
     attribute: Hashable
+    """The name of the column."""
     operator: str
+    """How a cell is compared with `value`."""
     value: Any = None
+    """None for "missing" and "present"."""
 
     def __str__(self) -> str:
         name = f"column {self.attribute!r}" if isinstance(self.attribute, int) else shown(self.attribute)
@@ -64,6 +67,7 @@ class Rule(NamedTuple):
 
     @property
     def premise(self) -> str:
+        """The conditions in words, or "true" if there are none."""
         return " and ".join(map(str, self.conditions)) or "true"
 
     def _text(self, decision: Hashable) -> str:

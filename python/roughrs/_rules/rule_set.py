@@ -238,10 +238,12 @@ class RuleSet(Sequence[Rule]):
         return columns
 
     def to_json(self) -> str:
+        """The text that `save` writes."""
         return saving.to_json(self)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> RuleSet:
+        """Reads what `to_json` gave."""
         return saving.from_json(cls, text, "the text")
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -250,6 +252,7 @@ class RuleSet(Sequence[Rule]):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> RuleSet:
+        """Reads a file that `save` wrote, in this release or an earlier one."""
         with open(os.path.expanduser(path), "rb") as file:
             return saving.from_json(cls, file.read(), repr(os.fspath(path)))
 

@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 from roughrs._options import Names
 from roughrs._table import Table
 from roughrs._table.cells import Array
-from roughrs._table.sources import is_instance, open_source
+from roughrs._table.sources import Source, is_instance, open_source
 from roughrs._words import listed
 
 Identifiers = Literal["drop", "keep"]
@@ -27,7 +27,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """Returns X as a frame, an array or a sparse matrix."""
         X = _as_data(X)
         source = open_source(X)
-        validate_data(self, X, skip_check_array=True)
+        validate_data(self, _heading(X, source), skip_check_array=True)
         self._names: Sequence[Hashable] | None = list(source.names) if source.is_named else None
         return X
 
@@ -36,7 +36,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         X = _as_data(X)
         source = open_source(X)
-        validate_data(self, X, skip_check_array=True, reset=False)
+        validate_data(self, _heading(X, source), skip_check_array=True, reset=False)
         # scikit-learn compares names only if they are text.
         if source.is_named and self._names is not None and list(source.names) != self._names:
             raise ValueError(
@@ -146,6 +146,11 @@ def _as_data(X: Any) -> Any:
     if isinstance(X, list | tuple) and checked.dtype.kind == "U":
         return np.array(X, dtype=object)  # Or the numbers beside text would turn into text.
     return X if isinstance(X, np.ma.MaskedArray) else checked
+
+
+def _heading(X: Any, source: Source) -> Any:
+    """What scikit-learn reads the names from. Which other frames it knows depends on its version and theirs."""
+    return pd.DataFrame(columns=list(source.names)) if source.is_named and not isinstance(X, pd.DataFrame) else X
 
 
 def as_vector(y: Any) -> Any:

@@ -59,6 +59,7 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, TableEstimator):  # ty
         self.n_jobs, self.progress = n_jobs, progress
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Finds the cuts of each numeric column."""
         _options.choice("encode", self.encode, ("ordinal", "label"))
         uses_classes = self._is_supervised() or isinstance(sample_weight, str)
         table = self._fit_table(X, y if uses_classes else None, sample_weight)

@@ -132,6 +132,7 @@ class NeighborhoodClassifier(_NearRowsClassifier):
         self.n_jobs, self.progress = n_jobs, progress
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Keeps the training rows, and the scale of each column."""
         _options.choice("empty", self.empty, ("vote", "nearest", "prior"))
         if isinstance(self.relation, Fuzzy):
             raise ValueError("`relation` must be Neighborhood or Equivalence; for Fuzzy use FuzzyRoughClassifier")
@@ -202,6 +203,7 @@ class FuzzyRoughClassifier(_NearRowsClassifier):
         self.n_jobs, self.progress = n_jobs, progress
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Keeps the training rows, and the scale of each column."""
         weights = cache(_WEIGHTS[_options.choice("weights", self.weights, _WEIGHTS)])
         side = _options.choice("approximation", self.approximation, ("both", "lower", "upper"))
         most = _core.MAX_ROWS if self.n_neighbors is None else _options.whole_number("n_neighbors", self.n_neighbors, 1)

@@ -53,6 +53,7 @@ class RuleClassifier(TableClassifier):
         self.n_jobs, self.progress = n_jobs, progress
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Induces the rules."""
         table = self._fit_table(X, y, sample_weight)
         self.rules_ = induce_rules(table, **{name: getattr(self, name) for name in _RULE_OPTIONS})
         self.notes_ = self.rules_.notes

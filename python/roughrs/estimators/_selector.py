@@ -73,6 +73,7 @@ class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
         self.n_jobs, self.progress = n_jobs, progress
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Finds the reducts whose columns `transform` keeps."""
         self.reducts_ = self._search(self._fit_table(X, y, sample_weight))
         self.reduct_, self.notes_ = self.reducts_[0], self.reducts_[0].notes
         self.support_: Array = np.logical_or.reduce([reduct.mask for reduct in self.reducts_])

@@ -36,6 +36,7 @@ class ThreeWayClassifier(ClassifierMixin, MetaEstimatorMixin, Estimator):  # typ
         self.estimator, self.losses, self.defer_label = estimator, losses, defer_label
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, **fit_params: Any) -> Self:
+        """Fits the estimator whose probabilities are decided on."""
         losses, estimator = DEFAULT_LOSSES if self.losses is None else self.losses, clone(self._estimator())
         if not isinstance(losses, Losses):
             raise TypeError(f"`losses` must be Losses(false_accept, false_reject, defer), not {quoted(losses)}")
@@ -52,6 +53,7 @@ class ThreeWayClassifier(ClassifierMixin, MetaEstimatorMixin, Estimator):  # typ
         return self
 
     def predict_proba(self, X: Any) -> Array:
+        """The probabilities of the fitted estimator."""
         X = self._check_columns(X)
         return np.asarray(self.estimator_.predict_proba(X))
 
