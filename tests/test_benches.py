@@ -69,7 +69,7 @@ def test_every_command_and_every_kind_of_table_has_a_cell():
 
     runs = [cell.run for cell in every_cell()]
     timed = {command for run in runs for command in re.findall(r"command\('(\w+)'", run.call)}
-    assert timed == {module.__name__.rpartition(".")[2] for module in program._COMMANDS}
+    assert timed == set(program._COMMANDS)
     assert {run.table for run in runs} >= PLAINER.keys()
 
 
