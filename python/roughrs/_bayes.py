@@ -36,7 +36,7 @@ def bayes_decision(probabilities: Any, losses: Mapping[Hashable, Any]) -> BayesD
     )
     if chances.ndim not in (1, 2) or not chances.shape[-1]:
         raise ValueError("`probabilities` must hold a number for each state, or a row of them for each case")
-    totals = np.atleast_1d(chances.sum(axis=-1))
+    totals = np.atleast_1d(chances @ np.ones(chances.shape[-1]))
     if (chances < 0).any() or (np.abs(totals - 1) > 1e-6).any():
         found = (
             "some are negative" if (chances < 0).any() else f"they add up to {totals[np.abs(totals - 1).argmax()]:g}"
@@ -46,16 +46,22 @@ def bayes_decision(probabilities: Any, losses: Mapping[Hashable, Any]) -> BayesD
         raise TypeError('`losses` must map each action to its loss in each state, such as {"meter": [2, 12]}')
 
     matrix = np.array([_losses_of(action, row, states, chances.shape[-1]) for action, row in losses.items()])
-    risks, rounding = chances @ matrix.T, _core.ROUNDING * (chances @ np.abs(matrix).T)
-    best = np.argmax(risks - rounding <= risks.min(axis=-1, keepdims=True), axis=-1)
+    # An action to a row, since NumPy is slow along a short last axis.
+    risks, rounding = matrix @ chances.T, _core.ROUNDING * (np.abs(matrix) @ chances.T)
+    best = np.zeros(risks.shape[1:], np.intp)
+    for place, is_least in reversed(list(enumerate(risks - rounding <= risks.min(axis=0)))):
+        best = np.where(is_least, place, best)
     actions = objects(list(losses))
     if chances.ndim == 1:
-        return BayesDecision(actions[best], dict(zip(losses, risks.tolist(), strict=True)))
+        return BayesDecision(actions[int(best)], dict(zip(losses, risks.tolist(), strict=True)))
     import pandas as pd
 
     index = probabilities.index if is_instance(probabilities, "pandas", "DataFrame") else None
     columns = pd.Index(list(losses), tupleize_cols=False)
-    return BayesDecision(pd.Series(actions[best], index, name="action"), pd.DataFrame(risks, index, columns))
+    return BayesDecision(
+        pd.Series(pd.Series(actions).array.take(best), index, name="action"),
+        pd.DataFrame(risks.T, index, columns, copy=False),
+    )
 
 
 def _losses_of(action: Hashable, row: Any, states: list[Hashable] | None, count: int) -> Array:

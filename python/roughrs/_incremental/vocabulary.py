@@ -55,10 +55,11 @@ class Vocabulary:
     def __init__(self, column: Column, levels: Array, is_file: bool, decimal: str | None) -> None:
         self.column, self._is_file, self._decimal, self.missing = column, is_file, decimal or ".", len(levels)
         self._later: list[Any] = []
-        # Numbers may be as many as the rows, so they stay in arrays, and enter `_codes` only once asked for.
+        # Numbers may be as many as the rows, so they stay in arrays, and if many enter `_codes` only once asked for.
         self._is_typed = column.holds in ("numbers", "numbered names") and levels.dtype.kind in "iuf"
         self._first = levels if self._is_typed else objects(_plain(levels))
-        self._codes = {} if self._is_typed else {value: code for code, value in enumerate(self._first.tolist())}
+        are_many = self._is_typed and len(levels) > 256
+        self._codes = {} if are_many else {value: code for code, value in enumerate(self._first.tolist())}
         self.has_fractions = column.holds == "numbers" and has_fractions(levels)
 
     def __len__(self) -> int:

@@ -129,7 +129,7 @@ class Encoded:
         return objects(list(levels)) if levels.dtype.kind in "mM" else levels.astype(object)
 
     def values(self, position: int) -> Any:
-        """The column as a pandas array."""
+        """The column as a NumPy or pandas array."""
         import pandas as pd
 
         levels, codes = self.levels(position), self.columns.codes(position).astype(np.intp)
@@ -138,7 +138,10 @@ class Encoded:
             return pd.Categorical.from_codes(codes, pd.Index(levels.tolist(), tupleize_cols=False))
         if levels.dtype.kind in "iu" and (codes < 0).any():
             return pd.array(levels).take(codes, allow_fill=True)
-        column = pd.Series(pd.api.extensions.take(levels, codes, allow_fill=True))
+        cells = pd.api.extensions.take(levels, codes, allow_fill=True) if (codes < 0).any() else levels.take(codes)
+        if cells.dtype.kind in "iuf":
+            return cells
+        column = pd.Series(cells)
         typed = column.infer_objects()
         # As floats, large integers could merge.
         return (

@@ -26,6 +26,8 @@ MONTH_FIRST = "taking the month to come before the day, which none of them shows
 _INEXACT = 2**53
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _DIGIT_OR_INFINITY = re.compile(r"[0-9]|(?i:inf)")
+_USUAL_NUMBER = re.compile(r"-?[0-9]+(?:([.,])(?:[0-9]{4,}|[0-9]{1,2}))?")
+"""Most are of this kind, whose point or comma cannot mark thousands."""
 _SIGN = r"[-+\u2212]"
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[¢£¤¥\u20a0-\u20bf￥￡元円])"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -54,6 +56,8 @@ def _number_pattern(decimal: str) -> re.Pattern[str]:
 
 def plain_number(text: str, decimal: str = ".") -> str | None:
     """`text` as `float` takes it, if it is a number."""
+    if usual := _USUAL_NUMBER.fullmatch(text):
+        return text.replace(",", ".") if usual[1] in (None, decimal) else None
     found = _number_pattern(decimal).fullmatch(text)
     if found is None:
         return None

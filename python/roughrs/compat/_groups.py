@@ -122,4 +122,5 @@ def _places(numbers: Array, y: Array, classes: int) -> Array:
     # Read as unsigned, a negative code is too large.
     if len(y) and (y.dtype.kind not in "iub" or codes.view(np.uint64).max() >= classes):
         raise ValueError(f"classes must be codes from 0 to {classes - 1}; use `prepare_factorized_vector`")
-    return numbers * classes + codes
+    places: Array = numbers * classes + codes
+    return places
