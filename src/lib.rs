@@ -9,7 +9,7 @@
 //! - [`table`]: encoded columns, classes and weights
 //! - [`runtime`]: threads, vector level, interruption and errors
 
-#![deny(unsafe_code)]
+#![forbid(unsafe_code)]
 
 #[cfg(feature = "python")]
 mod bindings;

@@ -43,14 +43,14 @@ def name_of(measure: Measure) -> str:
     return measure if isinstance(measure, str) else getattr(measure, "__name__", type(measure).__name__)
 
 
-def class_counts(scene: _core.Scene, table: Table, progress: Any = None) -> Array:
+def class_counts(scene: _core.Scene, table: Table, progress: Any = None, *, in_shares: bool = False) -> Array:
     """c(x, k), with a row for each row of the table and a column for each class."""
     if len(table) * table._class_count > MAX_DENSE_CELLS:
         raise ValueError(
             f"the counts of {table._class_count:,} classes in {len(table):,} rows pass the limit of "
             f"{MAX_DENSE_CELLS:,} numbers; merge rare classes, or take a sample of the rows"
         )
-    return scene.counts(True, progress).reshape(len(table), -1)
+    return scene.counts(True, in_shares, progress).reshape(len(table), -1)
 
 
 def as_loss_function(
@@ -79,6 +79,6 @@ def as_loss_function(
             raise ValueError(
                 f"the `measure` {name_of(measure)} returned NaN or an infinity; mind that a count may be 0"
             )
-        return float(np.average(loss, weights=weights) if loss.shape else loss)
+        return float(table._average(loss) if loss.shape else loss)
 
     return loss_of

@@ -5,14 +5,16 @@ use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
 use fearless_simd::Level;
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::runtime::{self, Error, OutOfMemory, Progress, Result, Runtime, lock};
+use crate::runtime::{self, Error, OutOfMemory, Progress, Result, Runtime, check_headroom, lock};
 
 /// Work of about this many nanoseconds is over before threads would pay, or anyone would press Ctrl-C.
 const BRIEF: usize = 150_000;
+const OUT_OF_MEMORY: &str = "out of memory; free some, or use fewer rows or columns";
 const POLL: Duration = Duration::from_millis(50);
 
 // Both are locked only under the GIL, which a fork holds too, so a child never inherits them locked.
@@ -41,13 +43,26 @@ impl Pool {
         let (process, mut idle) = (std::process::id(), lock(&IDLE_POOLS));
         // The threads of a pool inherited through a fork do not exist, so it can be neither used nor dropped.
         idle.extract_if(.., |pool| pool.process != process).for_each(std::mem::forget);
-        if let Some(found) = idle.iter().position(|pool| pool.threads == threads) {
+        let found = idle.iter().position(|pool| pool.threads == threads);
+        let new_threads = match (found, threads) {
+            (Some(_), _) => 0,
+            (None, 0) => std::thread::available_parallelism().map_or(1, usize::from),
+            (None, _) => threads,
+        };
+        without_panic(|| {
+            check_headroom(1 + new_threads);
+            Ok(())
+        })?;
+        if let Some(found) = found {
             return Ok(idle.swap_remove(found));
         }
         let workers =
             ThreadPoolBuilder::new().num_threads(threads).thread_name(|i| format!("roughrs-{i}")).build();
+        // The system gives one error for want of room for a stack and for too many threads.
         let workers = workers.map_err(|error| {
-            PyRuntimeError::new_err(format!("cannot start threads ({error}); lower n_jobs"))
+            PyMemoryError::new_err(format!(
+                "cannot start threads ({error}); free some memory, or lower `n_jobs`"
+            ))
         })?;
         Ok(Self { process, threads, workers })
     }
@@ -103,7 +118,7 @@ impl Call<'_> {
 pub fn without_panic<T>(job: impl FnOnce() -> Result<T>) -> PyResult<T> {
     let outcome = catch_unwind(AssertUnwindSafe(job)).map_err(|panic| {
         if panic.is::<OutOfMemory>() {
-            return PyMemoryError::new_err("out of memory; free some, or use fewer rows or columns");
+            return PyMemoryError::new_err(OUT_OF_MEMORY);
         }
         let message =
             panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
@@ -113,6 +128,15 @@ pub fn without_panic<T>(job: impl FnOnce() -> Result<T>) -> PyResult<T> {
         ))
     });
     Ok(outcome??)
+}
+
+/// For an answer of many objects: PyO3 panics where Python has no memory for one.
+pub fn to_python<'py, T: IntoPyObject<'py>>(
+    py: Python<'py>,
+    make: impl FnOnce() -> PyResult<T>,
+) -> PyResult<Bound<'py, PyAny>> {
+    catch_unwind(AssertUnwindSafe(|| make()?.into_bound_py_any(py)))
+        .unwrap_or_else(|_| Err(PyMemoryError::new_err(OUT_OF_MEMORY)))
 }
 
 #[pyfunction]

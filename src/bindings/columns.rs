@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 
 use super::call::{Call, without_panic};
 use crate::runtime::{Grow, Listed, Result, Runtime, copied, with_room};
-use crate::table::{self, Codes, Column, Domain, Number};
+use crate::table::{self, Codes, Column, Domain, Number, Table};
 
 type Encoder<'a> = Box<dyn FnOnce(&Runtime) -> Result<Vec<Column>> + Send + 'a>;
 
@@ -57,6 +57,18 @@ pub fn try_listed<T>(items: impl ExactSizeIterator<Item = PyResult<T>>) -> PyRes
     Ok(listed)
 }
 
+/// An argument that may be long. PyO3 aborts where it has no memory for a `Vec`.
+pub struct List<T>(pub Vec<T>);
+
+impl<'py, T: FromPyObjectOwned<'py>> FromPyObject<'_, 'py> for List<T> {
+    type Error = PyErr;
+
+    fn extract(items: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let places = 0..items.len()?;
+        try_listed(places.map(|place| items.get_item(place)?.extract::<T>().map_err(Into::into))).map(Self)
+    }
+}
+
 pub fn codes_to_numpy<'py>(py: Python<'py>, codes: Codes) -> Bound<'py, PyAny> {
     match codes {
         Codes::U8(codes) => codes.into_pyarray(py).into_any(),
@@ -69,6 +81,10 @@ pub fn codes_to_numpy<'py>(py: Python<'py>, codes: Codes) -> Bound<'py, PyAny> {
 pub struct Columns(pub Vec<Arc<Column>>);
 
 impl Columns {
+    pub fn table(&self, decision: &Decision) -> PyResult<Table> {
+        without_panic(|| Table::new(copied(&self.0), decision.0.clone()))
+    }
+
     fn get(&self, position: usize) -> PyResult<&Arc<Column>> {
         self.0.get(position).ok_or_else(|| PyIndexError::new_err("no such column"))
     }
@@ -79,10 +95,10 @@ impl Columns {
     #[new]
     fn new<'py>(
         py: Python<'py>,
-        blocks: Vec<(Bound<'py, PyAny>, Bound<'py, PyAny>)>,
+        blocks: List<(Bound<'py, PyAny>, Bound<'py, PyAny>)>,
         threads: usize,
     ) -> PyResult<Self> {
-        let blocks = try_listed(blocks.iter().map(|(array, missing)| borrow(array, missing)))?;
+        let blocks = try_listed(blocks.0.iter().map(|(array, missing)| borrow(array, missing)))?;
         let encoders = try_listed(blocks.iter().map(|block| Ok(block.encoder())))?;
         let cost = blocks.iter().fold(0, |cost: usize, block| cost.saturating_add(block.cost()));
         Call { threads, cost, progress: None }.run(py, |runtime| {
@@ -99,8 +115,8 @@ impl Columns {
         without_panic(|| Ok(Self(parts.iter().flat_map(|part| part.0.iter().cloned()).listed())))
     }
 
-    fn take(&self, positions: Vec<usize>) -> PyResult<Self> {
-        try_listed(positions.into_iter().map(|position| self.get(position).cloned())).map(Self)
+    fn take(&self, positions: List<usize>) -> PyResult<Self> {
+        try_listed(positions.0.into_iter().map(|position| self.get(position).cloned())).map(Self)
     }
 
     fn select_rows(&self, py: Python<'_>, rows: PyReadonlyArray1<'_, u32>, threads: usize) -> PyResult<Self> {

@@ -1,12 +1,12 @@
 //! The cuts of numeric columns.
 
-use numpy::{IntoPyArray, PyArray1};
+use numpy::IntoPyArray;
 use pyo3::prelude::*;
 
-use super::call::Call;
+use super::call::{Call, to_python};
 use super::columns::{Columns, Decision};
 use crate::reduction::cuts::{self, Method};
-use crate::table::Table;
+use crate::runtime::Listed;
 
 /// For each column, the last code below each cut.
 #[pyfunction]
@@ -18,16 +18,15 @@ pub fn find_cuts<'py>(
     bins: u32,
     threads: usize,
     progress: Option<Py<PyAny>>,
-) -> PyResult<Vec<Bound<'py, PyArray1<u32>>>> {
+) -> PyResult<Bound<'py, PyAny>> {
     let methods = [
         ("mdl", Method::Mdl),
         ("global", Method::Discernibility { local: false }),
         ("local", Method::Discernibility { local: true }),
         ("quantile", Method::Quantiles { bins }),
     ];
-    let (method, table) =
-        (super::named(&methods, method)?, Table::new(columns.0.clone(), decision.0.clone())?);
+    let (method, table) = (super::named(&methods, method)?, columns.table(decision)?);
     let call = Call { threads, cost: table.rows() * table.columns.len() * 50, progress: progress.as_ref() };
     let cuts = call.run(py, |runtime| cuts::cuts(&table, method, runtime))?;
-    Ok(cuts.into_iter().map(|cuts| cuts.into_pyarray(py)).collect())
+    to_python(py, || Ok(cuts.into_iter().map(|cuts| cuts.into_pyarray(py)).listed()))
 }

@@ -1,10 +1,10 @@
 //! Delimited text, to NumPy.
 
-use numpy::{IntoPyArray, PyArray1};
+use numpy::IntoPyArray;
 use pyo3::prelude::*;
 
-use super::call::Call;
-use super::columns::{codes_to_numpy, try_listed};
+use super::call::{Call, to_python};
+use super::columns::{List, codes_to_numpy, try_listed};
 use super::texts::strings;
 use crate::table::delimited::{self, Dialect, Layout, SheetColumn};
 
@@ -29,17 +29,17 @@ fn to_numpy(py: Python<'_>, column: SheetColumn) -> PyResult<Cells<'_>> {
 pub fn read_delimited<'py>(
     py: Python<'py>,
     text: &[u8],
-    dialect: (u8, Option<u8>, bool, Option<Vec<String>>, bool),
+    dialect: (u8, Option<u8>, bool, Option<List<String>>, bool),
     decimal: u8,
     skip: usize,
-    as_labels: Vec<bool>,
+    as_labels: List<bool>,
     threads: usize,
-) -> PyResult<(Vec<Cells<'py>>, Bound<'py, PyArray1<u32>>)> {
+) -> PyResult<Bound<'py, PyAny>> {
     let (delimiter, comment, backslashes, omitted, wraps) = dialect;
-    let dialect = Dialect { delimiter, comment, backslashes, omitted, wraps };
-    let layout = Layout { dialect, decimal, skip, as_labels };
+    let dialect = Dialect { delimiter, comment, backslashes, omitted: omitted.map(|values| values.0), wraps };
+    let layout = Layout { dialect, decimal, skip, as_labels: as_labels.0 };
     let call = Call { threads, cost: text.len() * 5, progress: None };
     let sheet = call.run(py, |runtime| delimited::read(text, &layout, runtime))?;
     let columns = sheet.columns.into_iter().map(|column| to_numpy(py, column));
-    Ok((try_listed(columns)?, sheet.lines.into_pyarray(py)))
+    to_python(py, || Ok((try_listed(columns)?, sheet.lines.into_pyarray(py))))
 }

@@ -3,9 +3,12 @@
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
+use super::call::to_python;
+use super::columns::{List, try_listed};
 use super::named;
 use super::problem::Problem;
 use crate::reduction::exact::{Listing, Request, Wanted};
+use crate::runtime::Error;
 
 const WANTED: [(&str, Wanted); 3] =
     [("all", Wanted::All), ("shortest", Wanted::Shortest), ("clauses", Wanted::Clauses)];
@@ -22,12 +25,15 @@ pub struct Listed<'py> {
 #[pyfunction]
 pub fn list_subsets<'py>(
     problem: &Bound<'py, Problem>,
-    names: Vec<Bound<'py, PyAny>>,
+    names: List<Bound<'py, PyAny>>,
     wanted: &str,
     include: Vec<usize>,
     bounds: (usize, usize, u64),
     progress: Option<Py<PyAny>>,
-) -> PyResult<Listed<'py>> {
+) -> PyResult<Bound<'py, PyAny>> {
+    if names.0.len() != problem.get().attributes() {
+        return Err(Error::Invalid("every attribute needs a name".into()).into());
+    }
     let (max_size, limit, budget) = bounds;
     let request = Request { wanted: named(&WANTED, wanted)?, include, max_size, limit, budget };
     let (py, problem) = (problem.py(), problem.get());
@@ -39,6 +45,6 @@ pub fn list_subsets<'py>(
         Listing::PastLimit => ("limit", Vec::new()),
         Listing::PastBudget => ("budget", Vec::new()),
     };
-    let tuples = sets.iter().map(|set| PyTuple::new(py, set.iter().map(|&attribute| &names[attribute])));
-    Ok(Listed { ending, subsets: tuples.collect::<PyResult<_>>()?, squashed })
+    let tuples = sets.iter().map(|set| PyTuple::new(py, set.iter().map(|&attribute| &names.0[attribute])));
+    to_python(py, || Ok(Listed { ending, subsets: try_listed(tuples)?, squashed }))
 }

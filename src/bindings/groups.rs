@@ -22,7 +22,7 @@ pub fn group_rows<'py>(
     columns: &Columns,
     rows: usize,
 ) -> PyResult<(Array<'py, i64>, Array<'py, i64>)> {
-    let columns: Vec<_> = columns.0.iter().map(|column| &**column).collect();
+    let columns = without_panic(|| Ok(columns.0.iter().map(|column| &**column).listed()))?;
     if rows > MAX_ROWS || columns.iter().any(|column| column.rows() != rows) {
         return Err(PyValueError::new_err(format!(
             "columns must be equally long, with at most {MAX_ROWS} rows"

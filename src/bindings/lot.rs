@@ -6,10 +6,10 @@ use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 
 use super::call::Call;
-use super::columns::Columns;
+use super::columns::{Columns, List};
 use super::problem::{Outcome, Problem};
 use crate::reduction::{self, Options};
-use crate::runtime::{Error, Runtime};
+use crate::runtime::{Error, Listed, Runtime};
 use crate::table::{Decision, Table};
 
 /// Reduces unweighted tables under the relation and the measure of `like`. A refused one gives None.
@@ -22,19 +22,22 @@ pub fn reduce_lot(
     columns: &Columns,
     classes: &Columns,
     tables: Vec<(usize, usize)>,
-    in_play: Vec<usize>,
+    in_play: List<usize>,
     search: (f64, Option<usize>, Vec<usize>, bool),
     progress: Option<Py<PyAny>>,
 ) -> PyResult<Vec<Option<Outcome>>> {
     let (scene, objective) = (like.get().scene.get(), like.get().objective);
     let (tolerance, max_size, include, start_from_core) = search;
     let options = Options { tolerance, max_size, include, start_from_core, ..Options::default() };
-    let last = in_play.iter().copied().max().unwrap_or(0);
-    if tables.iter().any(|&(start, place)| start + last >= columns.0.len() || place >= classes.0.len()) {
+    let last = in_play.0.iter().copied().max().unwrap_or(0);
+    if tables
+        .iter()
+        .any(|&(start, place)| start.saturating_add(last) >= columns.0.len() || place >= classes.0.len())
+    {
         return Err(PyIndexError::new_err("no such column"));
     }
     let reduce = |(start, place): (usize, usize), runtime: &Runtime| {
-        let attributes = in_play.iter().map(|&position| columns.0[start + position].clone()).collect();
+        let attributes = in_play.0.iter().map(|&position| columns.0[start + position].clone()).listed();
         let table = Table::new(attributes, Arc::new(Decision::new(&classes.0[place], None)?))?;
         let problem = reduction::Problem::new(&table, &scene.relation, objective, runtime)?;
         Ok(Outcome::new(problem.reduce(&options)?, problem.goal, problem.squashed()))

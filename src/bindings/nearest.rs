@@ -5,7 +5,7 @@ use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 use super::call::{Call, without_panic};
-use super::columns::{Columns, Decision};
+use super::columns::{Columns, Decision, List, try_listed};
 use super::named;
 use super::scene::Scene;
 use crate::granularity::{Measure, TNorm};
@@ -13,7 +13,6 @@ use crate::neighborhood::nearest::{self, Chart, Index, Metric, Points};
 use crate::neighborhood::{Combine, Fuzzy, OwaScorer, Relation, Similarity};
 use crate::reduction::Problem;
 use crate::runtime::{Error, Listed, Result, Runtime, copied};
-use crate::table::Table;
 
 type Array<'py, T> = Bound<'py, PyArray1<T>>;
 
@@ -142,12 +141,12 @@ impl Nearest {
         &self,
         py: Python<'py>,
         queries: Queries<'_>,
-        weightings: Vec<(PyReadonlyArray1<'_, f64>, PyReadonlyArray1<'_, f64>)>,
+        weightings: List<(PyReadonlyArray1<'_, f64>, PyReadonlyArray1<'_, f64>)>,
         threads: usize,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Array<'py, f64>> {
-        let weightings = weightings.iter().map(|(own, others)| Ok([own.as_slice()?, others.as_slice()?]));
-        let weightings = weightings.collect::<PyResult<Vec<_>>>()?;
+        let weightings = weightings.0.iter().map(|(own, others)| Ok([own.as_slice()?, others.as_slice()?]));
+        let weightings = try_listed(weightings)?;
         let sums = self.ask(py, queries, threads, progress, |points, runtime| {
             self.index.owa(points, &weightings, runtime)
         })?;
@@ -195,7 +194,7 @@ pub fn select_by_owa(
     max_size: usize,
     progress: Option<Py<PyAny>>,
 ) -> PyResult<Vec<usize>> {
-    let (table, tnorm) = (Table::new(columns.0.clone(), decision.0.clone())?, named(&TNorm::NAMED, tnorm)?);
+    let (table, tnorm) = (columns.table(decision)?, named(&TNorm::NAMED, tnorm)?);
     let (py, weights, attributes) = (weights.py(), weights.as_slice()?, table.columns.len());
     pairs_call(table.rows(), table.rows() * attributes * 4, 0, &progress).run(py, |runtime| {
         let scorer = Box::new(OwaScorer::new(&table, tnorm, weights, runtime)?);

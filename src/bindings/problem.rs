@@ -4,7 +4,8 @@ use std::sync::OnceLock;
 
 use pyo3::prelude::*;
 
-use super::call::Call;
+use super::call::{Call, to_python};
+use super::columns::{List, try_listed};
 use super::named;
 use super::scene::Scene;
 use crate::granularity::{Goal, Measure, Objective};
@@ -96,7 +97,7 @@ impl Problem {
         raised.into_inner().map_or(outcome, Err)
     }
 
-    fn attributes(&self) -> usize {
+    pub fn attributes(&self) -> usize {
         self.scene.get().table.columns.len()
     }
 }
@@ -151,19 +152,21 @@ impl Problem {
     fn evaluate(
         &self,
         py: Python<'_>,
-        subsets: Vec<Vec<usize>>,
+        subsets: List<List<usize>>,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Vec<f64>> {
+        let subsets = try_listed(subsets.0.into_iter().map(|subset| Ok(subset.0)))?;
         self.ask(py, 2 * subsets.len(), progress, |problem| problem.evaluate(&subsets))
     }
 
-    fn significance(
+    fn significance<'py>(
         &self,
-        py: Python<'_>,
-        subset: Vec<usize>,
+        py: Python<'py>,
+        subset: List<usize>,
         progress: Option<Py<PyAny>>,
-    ) -> PyResult<Vec<f64>> {
-        self.ask(py, 4 + subset.len(), progress, |problem| problem.significance(&subset))
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let gains = self.ask(py, 4 + subset.0.len(), progress, |problem| problem.significance(&subset.0))?;
+        to_python(py, || Ok(gains))
     }
 
     fn core(&self, py: Python<'_>, progress: Option<Py<PyAny>>) -> PyResult<Vec<usize>> {

@@ -7,7 +7,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use super::call::{Call, without_panic};
-use super::columns::{Columns, Decision};
+use super::columns::{Columns, Decision, List, try_listed};
 use crate::reduction::rules::{self, Ballot, Cells, Choice, Concept, Condition, Pruning, Rows, Rule};
 use crate::runtime::{Grow, Listed, Result, Runtime};
 use crate::table::Column;
@@ -71,16 +71,16 @@ impl CodedRows {
     fn new(
         py: Python<'_>,
         columns: &Columns,
-        new_codes: Vec<Option<PyReadonlyArray1<'_, u32>>>,
+        new_codes: List<Option<PyReadonlyArray1<'_, u32>>>,
         rows: usize,
         threads: usize,
     ) -> PyResult<Self> {
-        if columns.0.len() != new_codes.len() || columns.0.iter().any(|column| column.rows() != rows) {
+        if columns.0.len() != new_codes.0.len() || columns.0.iter().any(|column| column.rows() != rows) {
             return Err(PyValueError::new_err("every column needs a code for each row"));
         }
         let new_codes =
-            new_codes.iter().map(|codes| codes.as_ref().map(|codes| codes.as_slice()).transpose());
-        let new_codes = new_codes.collect::<std::result::Result<Vec<_>, _>>()?;
+            new_codes.0.iter().map(|codes| Ok(codes.as_ref().map(|codes| codes.as_slice()).transpose()?));
+        let new_codes = try_listed(new_codes)?;
         let cost = rows * new_codes.iter().flatten().count();
         let columns = Call { threads, cost, progress: None }.run(py, |runtime| {
             runtime.map(cost, columns.0.iter().zip(new_codes), |(column, codes)| {

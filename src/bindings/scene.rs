@@ -1,5 +1,7 @@
 //! A table under a relation and a model, and what Python may ask of its space.
 
+use std::sync::Arc;
+
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -70,13 +72,7 @@ impl Scene {
     ) -> PyResult<Self> {
         let (relation, logic) = relation.read()?;
         let (model, risks) = model.read(logic);
-        Ok(Self {
-            table: Table::new(columns.0.clone(), decision.0.clone())?,
-            relation,
-            model,
-            risks,
-            threads,
-        })
+        Ok(Self { table: columns.table(decision)?, relation, model, risks, threads })
     }
 
     fn of_class<'py>(
@@ -106,14 +102,23 @@ impl Scene {
         Ok(to_numpy(py, self.ask(py, 2, progress, |space| space.of_fuzzy_set(self.model, memberships))?))
     }
 
+    /// In weights, or else as shares of their total, which neither overflow nor underflow.
     fn counts<'py>(
         &self,
         py: Python<'py>,
         by_class: bool,
+        in_shares: bool,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Array<'py, f64>> {
         let passes = 2 + if by_class { self.table.decision.class_count / 8 } else { 0 };
-        Ok(self.ask(py, passes, progress, |space| space.counts(by_class))?.into_pyarray(py))
+        let counts = self.call(passes, progress.as_ref()).run(py, |runtime| {
+            let mut table = self.table.clone();
+            if in_shares {
+                table.decision = Arc::new(table.decision.in_shares());
+            }
+            Space::new(&table, &self.relation, runtime)?.counts(by_class)
+        })?;
+        Ok(counts.into_pyarray(py))
     }
 
     fn leaders<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, u32>> {

@@ -3,9 +3,11 @@
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 
+use super::call::without_panic;
 use super::named;
 use crate::granularity::{Implicator, Logic, Model, Risks, TNorm};
 use crate::neighborhood::{Combine, Fuzzy, Relation, Scale, Similarity};
+use crate::runtime::Listed;
 
 #[derive(FromPyObject)]
 pub struct RelationSetting<'py> {
@@ -30,7 +32,10 @@ impl RelationSetting<'_> {
                 implicator: named(&Implicator::NAMED, implicator)?,
             };
         }
-        let (radii, scale) = (self.radii.as_array().to_vec(), named(&Scale::NAMED, &self.scale)?);
+        let (radii, scale) = (
+            without_panic(|| Ok(self.radii.as_array().iter().copied().listed()))?,
+            named(&Scale::NAMED, &self.scale)?,
+        );
         Ok((
             Relation {
                 radii,

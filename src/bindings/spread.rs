@@ -14,7 +14,7 @@ use crate::granularity::{Granules, Logic, Measure, Objective, Terms};
 use crate::neighborhood::{Relation, Scale};
 use crate::reduction::{Options, Problem};
 use crate::relation::{self, Equivalence, Loss, Scorer, Tally};
-use crate::runtime::{Error, Listed};
+use crate::runtime::{Error, Listed, copied, filled, zeroed};
 use crate::table::{Codes, Column, Decision, Domain, MassScale, Table};
 
 type Array<'py, T> = Bound<'py, PyArray1<T>>;
@@ -40,7 +40,7 @@ pub fn distinct_rows<'py>(
     threads: usize,
 ) -> PyResult<(Array<'py, u32>, Array<'py, i64>)> {
     let masses = masses.as_ref().map(|masses| masses.as_slice()).transpose()?;
-    let columns: Vec<&Column> = columns.0.iter().map(Arc::as_ref).collect();
+    let columns: Vec<&Column> = without_panic(|| Ok(columns.0.iter().map(Arc::as_ref).listed()))?;
     let rows = columns.first().map_or(0, |column| column.rows());
     let (leaders, masses) =
         Call { threads, cost: rows * columns.len(), progress: None }.run(py, |runtime| {
@@ -82,10 +82,10 @@ impl Spread {
             let masses = masses.map(|masses| masses.iter().copied().listed());
             let decision =
                 Decision::of_masses(classes.iter().copied().listed(), self.class_masses.len(), masses);
-            let table = Table::new(columns.0.clone(), Arc::new(decision))?;
+            let table = Table::new(copied(&columns.0), Arc::new(decision))?;
             let terms = Terms::new(self.objective, Granules::Blocks, &self.class_masses, runtime)?;
             let mut scorer = Equivalence::new(&table, &terms, runtime);
-            let all: Vec<usize> = (0..table.columns.len()).collect();
+            let all: Vec<usize> = (0..table.columns.len()).listed();
             let (subset, candidates) = all.split_at(all.len() - candidates);
             let parts = |sums: &[Tally]| sums.iter().flat_map(|sum| sum.parts()).listed();
             if candidates.is_empty() {
@@ -128,7 +128,7 @@ impl Spread {
             };
             let table = self.outline(attributes, sample_size);
             let relation = Relation {
-                radii: vec![0.0; attributes],
+                radii: zeroed(attributes),
                 scale: Scale::None,
                 power: f64::INFINITY,
                 missing_matches_any: false,
@@ -156,6 +156,6 @@ impl Spread {
             has_missing: false,
         };
         let blank = Arc::new(blank);
-        Table { columns: vec![blank; attributes], decision: Arc::new(decision) }
+        Table { columns: filled(blank, attributes), decision: Arc::new(decision) }
     }
 }

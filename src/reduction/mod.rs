@@ -93,7 +93,7 @@ impl<'a> Problem<'a> {
     pub fn squashed(&self) -> Vec<(usize, usize)> {
         let axes = self.geometry.iter().flat_map(Geometry::axes).zip(&self.table.columns).enumerate();
         axes.filter_map(|(attribute, (axis, column))| Some((attribute, column.first_row_of(axis.outlier?)?)))
-            .collect()
+            .listed()
     }
 
     /// The measure's value on each subset.

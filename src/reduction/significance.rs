@@ -2,7 +2,7 @@
 
 use super::{Problem, without};
 use crate::relation::Scorer;
-use crate::runtime::{Result, zeroed};
+use crate::runtime::{Listed, Result, zeroed};
 
 impl Problem<'_> {
     /// For every attribute, by position: how much the loss of `subset` rises without it if it is inside,
@@ -44,7 +44,7 @@ impl Problem<'_> {
         let groups_tell = self.goal.is_monotone || self.is_final(loss);
         let size = if groups_tell { subset.len().div_ceil(4).max(1) } else { 1 };
         let mut groups: Vec<_> =
-            (0..subset.len()).step_by(size).map(|start| start..subset.len().min(start + size)).collect();
+            (0..subset.len()).step_by(size).map(|start| start..subset.len().min(start + size)).listed();
         let mut found = Vec::new();
         while !groups.is_empty() {
             let losses = self.losses_of(scorer, &groups, "leaving attributes out", |group| {

@@ -1,8 +1,19 @@
 //! Vectors whose size follows the input. Where the standard ones abort for want of memory, these unwind.
 //!
 //! Unwinding spares every kernel a `Result`. The bindings catch it and raise `MemoryError`.
+//! Small scratch still aborts, so these also give up while there is room left for it.
+
+use std::cell::Cell;
 
 use bytemuck::Zeroable;
+
+/// Bytes that must stay free. The allocator takes a few megabytes at a time, even for a small vector.
+const HEADROOM: usize = 16 << 20;
+
+thread_local! {
+    /// Bytes that this thread has been granted since it last looked for headroom.
+    static UNCHECKED: Cell<usize> = const { Cell::new(0) };
+}
 
 /// What a failed allocation unwinds with.
 pub struct OutOfMemory;
@@ -18,10 +29,44 @@ pub fn granted<E>(request: Result<(), E>) {
     request.unwrap_or_else(|_| give_up())
 }
 
+/// Gives up unless so many threads have room for their scratch. It touches no page, and takes a microsecond.
+#[cold]
+pub fn check_headroom(threads: usize) {
+    let mut probes = Vec::new();
+    granted(probes.try_reserve_exact(threads));
+    for _ in 0..threads {
+        let mut probe = Vec::<u8>::new();
+        granted(probe.try_reserve_exact(HEADROOM));
+        probes.push(std::hint::black_box(probe));
+    }
+}
+
+#[inline]
+fn note_grant<T>(count: usize) {
+    let unchecked = UNCHECKED.get() + count * size_of::<T>();
+    UNCHECKED.set(unchecked % (HEADROOM / 8));
+    if unchecked >= HEADROOM / 8 {
+        check_headroom(1);
+    }
+}
+
+#[inline]
+fn reserve<T>(items: &mut Vec<T>, more: usize) {
+    #[cold]
+    fn grow<T>(items: &mut Vec<T>, more: usize) {
+        granted(items.try_reserve(more));
+        note_grant::<T>(items.capacity());
+    }
+    if more > items.capacity() - items.len() {
+        grow(items, more);
+    }
+}
+
 /// As `Vec::with_capacity`.
 pub fn with_room<T>(count: usize) -> Vec<T> {
     let mut items = Vec::new();
     granted(items.try_reserve_exact(count));
+    note_grant::<T>(count);
     items
 }
 
@@ -34,7 +79,9 @@ pub fn filled<T: Clone>(value: T, count: usize) -> Vec<T> {
 
 /// As `vec![0; count]`, which touches no page.
 pub fn zeroed<T: Zeroable>(count: usize) -> Vec<T> {
-    bytemuck::try_zeroed_vec(count).unwrap_or_else(|()| give_up())
+    let items = bytemuck::try_zeroed_vec(count).unwrap_or_else(|()| give_up());
+    note_grant::<T>(count);
+    items
 }
 
 /// As `to_vec` and `clone`.
@@ -56,7 +103,7 @@ pub trait Grow<T> {
 impl<T> Grow<T> for Vec<T> {
     #[inline]
     fn add(&mut self, item: T) {
-        granted(self.try_reserve(1));
+        reserve(self, 1);
         self.push(item);
     }
 
@@ -64,7 +111,7 @@ impl<T> Grow<T> for Vec<T> {
     fn add_all(&mut self, items: impl IntoIterator<Item = T>) {
         let items = items.into_iter();
         let (least, most) = items.size_hint();
-        granted(self.try_reserve(least));
+        reserve(self, least);
         if most == Some(least) { self.extend(items) } else { items.for_each(|item| self.add(item)) }
     }
 
@@ -73,7 +120,7 @@ impl<T> Grow<T> for Vec<T> {
     where
         T: Clone,
     {
-        granted(self.try_reserve(count.saturating_sub(self.len())));
+        reserve(self, count.saturating_sub(self.len()));
         self.resize(count, value);
     }
 }

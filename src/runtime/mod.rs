@@ -10,7 +10,7 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 pub use line::{Line, transpose};
-pub use memory::{Grow, Listed, OutOfMemory, copied, filled, granted, with_room, zeroed};
+pub use memory::{Grow, Listed, OutOfMemory, check_headroom, copied, filled, granted, with_room, zeroed};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -84,14 +84,18 @@ impl Runtime {
         task: impl Fn(T) -> Result<U> + Sync,
     ) -> Result<Vec<U>> {
         let items = items.into_iter().listed();
-        let checked = |item| self.check().and_then(|()| task(item));
+        let mut results = items.iter().map(|_| None).listed();
+        let run = |(item, result): (T, &mut Option<U>)| {
+            self.check().and_then(|()| task(item)).map(|made| *result = Some(made))
+        };
         if items.len() > 1 && cost >= self.grain(WORTH_SHARING) && rayon::current_thread_index().is_some() {
             // Tasks differ much in length, so let threads steal them in small lots.
             let lot = items.len().div_ceil(32 * rayon::current_num_threads());
-            items.into_par_iter().with_max_len(lot).map(checked).collect()
+            items.into_par_iter().zip(&mut results).with_max_len(lot).try_for_each(run)?;
         } else {
-            items.into_iter().map(checked).collect()
+            items.into_iter().zip(&mut results).try_for_each(run)?;
         }
+        Ok(results.into_iter().map(|made| made.expect("every task has run")).listed())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Encoding a long column of few different numbers, by looking each one up.
 
 use foldhash::HashMap;
-use ndarray::{ArrayView1, s};
+use ndarray::{ArrayView1, Axis};
 
 use super::column::{Codes, Column};
 use super::number::Number;
@@ -34,7 +34,7 @@ pub fn by_hashing<T: Number>(columns: &[ArrayView1<T>], runtime: &Runtime) -> Re
         runtime.check()?;
         for (arrivals, cells) in all.iter_mut().zip(columns) {
             arrivals.take_if(|arrivals| {
-                arrivals.extend(cells.slice(s![start..rows.min(start + band)]));
+                arrivals.extend(cells.slice_axis(Axis(0), (start..rows.min(start + band)).into()));
                 arrivals.keys.len() > few
             });
         }

@@ -75,6 +75,12 @@ impl Decision {
         Self::weighed(classes, class_count, weights)
     }
 
+    /// The same, but a mass turns back into its share of the total rather than into its weight.
+    pub fn in_shares(&self) -> Self {
+        let (classes, class_masses) = (copied(&self.classes), copied(&self.class_masses));
+        Self { classes, class_masses, weights: self.weights.in_shares(), ..*self }
+    }
+
     fn weighed(classes: Vec<u32>, class_count: usize, weights: Weights) -> Self {
         let mut class_masses = zeroed(class_count);
         (0..).zip(&classes).for_each(|(row, &class)| class_masses[class as usize] += weights.mass(row));
@@ -104,10 +110,15 @@ pub(crate) fn counts_to_starts(counts: &mut [u32]) {
 }
 
 /// Attributes with a decision. Cheap to make: the parts are shared.
-#[derive(Clone)]
 pub struct Table {
     pub columns: Vec<Arc<Column>>,
     pub decision: Arc<Decision>,
+}
+
+impl Clone for Table {
+    fn clone(&self) -> Self {
+        Self { columns: copied(&self.columns), decision: self.decision.clone() }
+    }
 }
 
 impl Table {

@@ -1,6 +1,9 @@
 //! Row weights as whole *masses*, so that counts are exact and the same in any order of adding.
 
-use crate::runtime::{Error, Listed, Result, filled};
+use crate::runtime::{Error, Listed, Result, copied, filled};
+
+/// The most rows that whole weights stand for, so that sums of counts stay finite.
+const MOST_ROWS: f64 = 1e300;
 
 pub struct Weights {
     /// Each row's mass, unless they are all 1.
@@ -47,7 +50,7 @@ impl Weights {
         let masses = weights.iter().map(|&weight| scale.mass(weight)).listed();
         let whole = weights.iter().all(|weight| weight.fract() == 0.0);
         Ok(Self {
-            sample_size: if whole { weights.iter().sum::<f64>().min(f64::MAX) } else { rows as f64 },
+            sample_size: if whole { weights.iter().sum::<f64>().min(MOST_ROWS) } else { rows as f64 },
             units: [1.0 / (scale.scale * scale.near_one), 1.0 / scale.near_one],
             ..Self::of_masses(Some(masses), classes, class_count)
         })
@@ -66,6 +69,10 @@ impl Weights {
             sample_size: classes.len() as f64,
             units: [1.0; 2],
         }
+    }
+
+    pub(super) fn in_shares(&self) -> Self {
+        Self { masses: self.masses.as_deref().map(copied), units: [1.0 / self.total as f64, 1.0], ..*self }
     }
 
     #[inline(always)]

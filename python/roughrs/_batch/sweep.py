@@ -10,8 +10,6 @@ from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, Any, get_args
 
-import numpy as np
-
 from roughrs._batch.crew import LARGE_CELLS, Crew, Job, attempt
 from roughrs._batch.options import OF_SEARCH, among, check_search, refuse_unknown, reusable
 from roughrs._options import Lookup, points_to_table
@@ -126,7 +124,7 @@ def _findings(search: dict[str, Any], table: Table, n_jobs: int | None) -> dict[
         "value": result.value,
         "full_value": result.full_value,
         "dependency": problem.core("dependency").evaluate([list(range(len(chosen)))], quiet)[0],
-        "granule_size": np.average(problem.scene().counts(False, quiet), weights=table.weights),
+        "granule_size": table._average(problem.scene().counts(False, False, quiet)),
         "reached": result.reached,
         "notes": result.notes,
     }

@@ -39,18 +39,17 @@ def name_classifiers(classifiers: Any, seed: int) -> dict[Hashable, Any]:
 
 def score(classifier: Any, table: Table, fold: Fold, attributes: Sequence[int]) -> Score:
     (train, test), codes, labels = fold, table._classes.columns.codes(0), labels_of(table)
-    weights = np.ones(len(table)) if table.weights is None else table.weights
-    sizes, rules = np.bincount(codes[train], weights[train]), math.nan
+    sizes, rules = np.bincount(codes[train], table._relative_weights(train)), math.nan
     if not attributes or np.count_nonzero(sizes) == 1:
         predicted = labels[sizes.argmax()]
     else:
         fitted = clone(classifier)
         data = input_for(fitted, table, attributes, train)
-        fit(fitted, data[train], labels[codes[train]], None if table.weights is None else weights[train])
+        fit(fitted, data[train], labels[codes[train]], None if table.weights is None else table.weights[train])
         predicted = fitted.predict(data[test])
         last = fitted[-1] if isinstance(fitted, Pipeline) else fitted
         rules = len(last.rules_) if hasattr(last, "rules_") else getattr(last, "get_n_leaves", lambda: math.nan)()
-    return Score(float(np.average(predicted == labels[codes[test]], weights=weights[test])), rules)
+    return Score(float(np.average(predicted == labels[codes[test]], weights=table._relative_weights(test))), rules)
 
 
 def input_for(estimator: Any, table: Table, attributes: Sequence[int], train: Array, *, one_each: bool = False) -> Any:

@@ -208,7 +208,8 @@ class Findings:
             **self.running,
         ).iloc[0]
         codes = table._classes.columns.codes(0)
-        weights, sizes = np.bincount(codes, table.weights), dict(zip(table.classes, np.bincount(codes), strict=True))
+        weights = np.bincount(codes, table._relative_weights())
+        sizes = dict(zip(table.classes, np.bincount(codes), strict=True))
         return {
             **{str(name): figure for name, figure in found.items()},
             "rows": len(table),

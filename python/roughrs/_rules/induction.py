@@ -114,7 +114,10 @@ def induce_rules(
 
 def _size(table: Table) -> float:
     """Whole weights stand for rows, and others are scaled to average 1."""
-    return len(table) if table.weights is None or (table.weights % 1).any() else float(table.weights.sum())
+    if table.weights is None or (table.weights % 1).any():
+        return len(table)
+    with np.errstate(over="ignore"):
+        return float(table.weights.sum())
 
 
 @dataclass(frozen=True)

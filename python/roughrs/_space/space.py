@@ -133,11 +133,8 @@ class Space:
     def granularity(self) -> float:
         """Knowledge granularity GP(B): the mean of the relation matrix, from 1/n for the finest space to 1."""
         with Progress(self._progress) as show:
-            sizes = self._problem.scene().counts(False, show)
-        weights = self.table.weights
-        return float(
-            sizes.mean() / len(sizes) if weights is None else np.average(sizes / weights.sum(), weights=weights)
-        )
+            shares = self._problem.scene().counts(False, True, show)
+        return float(self.table._average(shares))
 
     def relative_granularity(self) -> float:
         """GP(D|B) = GP(B) - GP(B ∪ D), which is the measure `granularity`."""
@@ -153,7 +150,7 @@ class Space:
         import pandas as pd
 
         with Progress(self._progress) as show:
-            shares = class_counts(self._problem.scene(), self.table, show)
+            shares = class_counts(self._problem.scene(), self.table, show, in_shares=True)
         shares /= shares.sum(axis=1, keepdims=True)
         classes = pd.Index(list(self.table.classes), tupleize_cols=False)
         return pd.DataFrame(shares, self.table.index, classes, copy=False)
@@ -210,7 +207,7 @@ class Space:
                 rows if least is None else _reaches(rows, least)
                 for rows, least in zip(self._approximate(each), cuts, strict=True)
             ]
-            sizes += np.average(cut, axis=1, weights=self.table.weights)
+            sizes += self.table._average(np.array(cut))
         return float((sizes[1] - sizes[0]) / sizes[1]) if sizes[1] else 0.0
 
     @cached_property

@@ -256,6 +256,14 @@ class Table:
     def _class_count(self) -> int:
         return len(self._classes.columns.levels(0))
 
+    def _relative_weights(self, rows: Array | slice = slice(None)) -> Array | None:
+        """Of `rows`, the heaviest at 1. As they come, their sums and products might overflow or underflow."""
+        return None if self.weights is None else self.weights[rows] / self.weights[rows].max()
+
+    def _average(self, values: Array) -> Any:
+        """Over the rows, which run along the last axis."""
+        return np.average(values, axis=-1, weights=self._relative_weights())
+
     def _class_code(self, option: str, label: object) -> int:
         if label not in self._class_lookup:
             raise ValueError(

@@ -8,7 +8,7 @@ use super::clauses::{Clauses, full_word, ones, ones_of};
 use super::confusion::Confusion;
 use super::duties::Duties;
 use super::{Listing, Meter};
-use crate::runtime::{Grow, Result, copied};
+use crate::runtime::{Grow, Listed, Result, copied};
 
 /// The search starts afresh after this many reducts, since what it has learnt by then makes a smaller tree.
 const WARM_UPS: [usize; 2] = [0, 8];
@@ -79,7 +79,7 @@ impl<'a> Search<'a> {
         self.clauses = self.clauses.minimal(self.meter)?;
         self.chosen.truncate(self.included);
         let all = (0..self.clauses.words).map(|index| full_word(self.duties.attributes(), index));
-        self.nodes[0] = Node { candidates: all.collect(), ..Node::default() };
+        self.nodes[0] = Node { candidates: all.listed(), ..Node::default() };
         let mut found = Vec::new();
         let report = |count| match trying {
             Some(size) => self.meter.runtime.report("trying subsets of size", size, None),
@@ -149,7 +149,7 @@ impl<'a> Search<'a> {
                 return;
             }
         }
-        branches.extend(ones(candidates));
+        branches.add_all(ones(candidates));
     }
 
     fn branch_on_shortest_clause(&mut self) {
@@ -169,7 +169,7 @@ impl<'a> Search<'a> {
         }
         for (index, (candidates, clause)) in candidates.iter_mut().zip(self.clauses.get(shortest)).enumerate()
         {
-            branches.extend(ones_of(*candidates & clause).map(|bit| 64 * index + bit));
+            branches.add_all(ones_of(*candidates & clause).map(|bit| 64 * index + bit));
             *candidates &= !clause;
         }
     }

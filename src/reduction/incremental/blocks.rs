@@ -63,7 +63,7 @@ impl BlockCounts {
         let shares: Vec<Vec<u128>> = attributes
             .iter()
             .map(|&attribute| (0..rows.widths[attribute]).map(|code| share(attribute, code)).listed())
-            .collect();
+            .listed();
         let mut counts = Self { attributes, blocks: Default::default(), shared: Vec::new() };
         let lot = runtime.grain(2048);
         for start in (0..rows.first.rows()).step_by(lot) {

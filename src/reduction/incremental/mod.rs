@@ -55,8 +55,8 @@ impl Watch {
             return Ok(None);
         }
         let others = (0..table.columns.len()).filter(|attribute| !reduct.contains(attribute));
-        let all: Vec<usize> = reduct.iter().copied().chain(others).collect();
-        let mut subsets = vec![(Subset::All, all.clone()), (Subset::Reduct, reduct.to_vec())];
+        let all: Vec<usize> = reduct.iter().copied().chain(others).listed();
+        let mut subsets = vec![(Subset::All, copied(&all)), (Subset::Reduct, reduct.to_vec())];
         let mut scorer = Equivalence::new(table, &terms, runtime);
         for (place, &attribute) in reduct.iter().enumerate() {
             scorer.add(attribute)?;

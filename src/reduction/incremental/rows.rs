@@ -1,6 +1,6 @@
 //! Every row that a changing table has held, numbered in the order of arrival.
 
-use crate::runtime::Grow;
+use crate::runtime::{Grow, Listed};
 use crate::table::Table;
 
 /// Rows that arrive. Their codes extend those of the first table: a new value takes any unused one.
@@ -21,7 +21,7 @@ pub struct Rows {
 
 impl Rows {
     pub fn new(first: Table) -> Self {
-        let widths = first.columns.iter().map(|column| column.width() as u32).collect();
+        let widths = first.columns.iter().map(|column| column.width() as u32).listed();
         Self { first, later_codes: Vec::new(), later_masses: Vec::new(), widths }
     }
 

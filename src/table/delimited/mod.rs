@@ -48,6 +48,10 @@ struct Part {
 /// Reads the rows of `text`, which is UTF-8 with lines that end in `\n`.
 /// Blank rows, and empty cells past the last column, are passed over.
 pub fn read(text: &[u8], layout: &Layout, runtime: &Runtime) -> Result<Sheet> {
+    // The end of the text reads as a line end, so its cells would never end.
+    if layout.dialect.delimiter == b'\n' {
+        return Err(Error::Invalid("the `delimiter` cannot be a line end".into()));
+    }
     let body = text.splitn(layout.skip + 1, |&byte| byte == b'\n').nth(layout.skip).unwrap_or_default();
     let (width, cost) = (layout.as_labels.len(), 5 * body.len());
     if text.len() > MAX_ROWS && has_too_many_lines(text, body) {
