@@ -57,3 +57,11 @@ def test_discrete_columns_are_numbers_only_in_an_explicit_neighborhood(relation,
     problem = replace(case, nominal=exact).problem(oracle.Neighborhood(), "entropy")
     found = rr.evaluate(pd.DataFrame(case.columns), pd.Series(case.decision), subsets=asked, relation=relation)
     assert found == close_to([problem.value(subset) for subset in asked])
+
+
+def test_a_middle_of_exactly_a_third_is_not_squashed():
+    case = Case({"a": [0.0, 0.1, 0.2, 0.3] * 5 + [0.9]}, ["x", "y", "y"] * 7, None, ())
+    by_range = case.problem(oracle.Neighborhood(0.3, scale="range"), "entropy", (), None).value(["a"])
+    comparison = Comparison(case, oracle.Neighborhood(0.3), "entropy")
+    assert comparison.oracle.value(["a"]) == by_range
+    comparison.assert_same_values([["a"]])

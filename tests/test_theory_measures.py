@@ -2,6 +2,7 @@
 
 import pytest
 import roughrs as rr
+from engine import close_to, on_every_path
 from hypothesis import given, settings
 from setups import MODELS, RELATIONS, measures_under, randoms, setups
 
@@ -67,3 +68,10 @@ def test_cores_and_reducts(relation, model):
             comparison.assert_same_verdict(some_of(names, random), tolerance)
 
     compare_on(relation, model, 1 / 8, check)
+
+
+def test_weighted_classes_add_up_in_one_order():
+    table = rr.Table({"a": [None] * 3}, ["x", "y", "z"], weights=[0.1, 0.1, 1.7], categorical=["a"])
+    options = {"relation": rr.Equivalence(missing="any"), "model": rr.Losses(6, 4, (1, 2), positive="x")}
+    found = on_every_path(lambda n_jobs: rr.evaluate(table, subsets=[["a"]], n_jobs=n_jobs, **options))
+    assert found == close_to([4 * 0.1 / 1.9])

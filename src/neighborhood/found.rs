@@ -53,6 +53,18 @@ impl Neighbors {
         }
     }
 
+    /// Puts lists that are [`Sorting::ByClass`] in the order of their classes, so that sums over them round
+    /// alike however they were found. Returns the place of the own class. Nothing more can be added.
+    pub fn sort_by_class(&mut self) -> usize {
+        let (lists, classes) = (&mut self.lists[..self.used], &mut self.places.classes);
+        if !classes.is_sorted() {
+            lists.iter_mut().zip(&*classes).for_each(|(list, &class)| list.class = class);
+            lists.sort_unstable_by_key(|list| list.class);
+            classes.iter_mut().zip(&*lists).for_each(|(class, list)| *class = list.class);
+        }
+        classes.partition_point(|&class| class < self.own_class)
+    }
+
     /// The class of a list, or one that no row has if it is that of all others.
     pub fn class_at(&self, place: usize) -> u32 {
         match place {
@@ -161,6 +173,8 @@ impl Neighbors {
 pub struct List {
     rows: Vec<u32>,
     count: usize,
+    /// Only while lists are sorted.
+    class: u32,
     /// Where gaps add up: that of the first `measured` rows, and for the rest what they have left to spend.
     leeway: Vec<u32>,
     measured: usize,

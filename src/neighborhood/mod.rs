@@ -32,7 +32,7 @@ pub use scale::Scale;
 
 use crate::granularity::Granules;
 use crate::relation::{Loss, Scorer};
-use crate::runtime::{Listed, Result, Runtime};
+use crate::runtime::{Listed, Result, Runtime, copied, zeroed};
 use crate::table::Table;
 
 /// The radius is inclusive for numbers as typed: 0.4 − 0.3 is a hair above 0.1.
@@ -54,7 +54,7 @@ pub struct Relation {
 impl Relation {
     pub fn equivalence(attributes: usize) -> Self {
         Self {
-            radii: vec![0.0; attributes],
+            radii: zeroed(attributes),
             scale: Scale::None,
             power: f64::INFINITY,
             missing_matches_any: false,
@@ -86,7 +86,11 @@ impl<'a> Geometry<'a> {
         {
             return Ok(None);
         }
-        let relation = &Relation { fuzzy: relation.fuzzy.filter(|_| is_graded), ..relation.clone() };
+        let relation = &Relation {
+            radii: copied(&relation.radii),
+            fuzzy: relation.fuzzy.filter(|_| is_graded),
+            ..*relation
+        };
         let cost = table.rows() * table.columns.len() * 8;
         let axes = runtime.map(cost, attributes(), |(column, radius)| {
             Ok(Axis::new(column, radius, relation, table.weights()))

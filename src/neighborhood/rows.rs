@@ -98,7 +98,9 @@ pub fn score<S: Simd, R: Rank>(simd: S, task: &Task<R>, room: usize) -> Result<O
         }
         let center = Center { geometry, row: member.row, gapped: index.map_or(&[], |index| &index.gapped) };
         let mass = table.weights().mass(member.row) as f64;
+        let mut own_place = 0;
         if sorting == Sorting::ByClass {
+            own_place = found.sort_by_class();
             granule.fit(granule.len().max(found.lists().len()), [0.0; LANES]);
         } else if cells.rows[0] != mass * demands.stake(member.class) {
             cells.rows.fill(mass * demands.stake(member.class));
@@ -121,7 +123,7 @@ pub fn score<S: Simd, R: Rank>(simd: S, task: &Task<R>, room: usize) -> Result<O
             let last = &set[set.len() - 1];
             let used = (set.len() - 1) * lanes + last.wanted.ilog2() as usize + 1;
             if sorting == Sorting::ByClass {
-                let (classes, subject) = (&found.places.classes, Subject::Rows { place: 0, mass });
+                let (classes, subject) = (&found.places.classes, Subject::Rows { place: own_place, mass });
                 loss.add_granules(&Granule { classes, counts, nearest: None, subject }, used, sums);
             } else {
                 loss.add_cells(&cells, used, &mut sums[0]);

@@ -160,7 +160,8 @@ impl<'a, R: Rank> Neighborhood<'a, R> {
             for &leader in leaders.iter().take_while(|_| !round.is_over()) {
                 dispatch!(runtime.level, simd => index::find(simd, index, leader, usize::MAX, &mut query, &mut found));
                 if found.enemy_count > 0 || !loss.demands().skips_pure {
-                    let crowd = Crowd::new(geometry, &found, crowds, leader);
+                    found.sort_by_class();
+let crowd = Crowd::new(geometry, &found, crowds, leader);
                     runtime.map(crowd.cost() * round.candidates.len(), round.candidates, |&candidate| {
                         round.totals.add(candidate, &crowd.score(candidate, loss));
                         Ok(())

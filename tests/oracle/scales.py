@@ -54,7 +54,7 @@ def is_squashed(cells):
     cut = floor(fsum(count for _, count in cells) / 20 + 1e-9)
     low = _first_left(sorted(cells), cut)
     high = _first_left(sorted(cells, reverse=True), cut)
-    return 3 * (high - low) < span(cells)
+    return 3 * (high - low) * (1 + 1e-9) < span(cells)  # As typed, 0.3 is not under a third of 0.9.
 
 
 def _first_left(ordered, cut):

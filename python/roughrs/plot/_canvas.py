@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.axis import Axis
 
 # Okabe and Ito's, which colour-blind readers can tell apart.
-BLUE, ORANGE, RED, GREY, INK = "#0072b2", "#e69f00", "#d55e00", "#a6adb4", "#333333"
+BLUE, ORANGE, GREY, INK = "#0072b2", "#e69f00", "#a6adb4", "#333333"
 WIDTH = 6.4
 
 
