@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{mask32x8, prelude::*, u32x8};
+use fearless_simd::prelude::*;
 
 use super::Geometry;
 use super::index::GROUP;
@@ -108,17 +108,24 @@ impl Neighbors {
         }
     }
 
-    /// Takes the `marks` of some `groups` of rows, none of which is of the own class.
+    /// Takes the `marks` of some `groups` of rows, which all `are_enemies` or are all of the own class.
     #[inline(always)]
-    pub fn add_enemies<S: Simd>(&mut self, simd: S, rows: &[[u32; GROUP]], groups: &[u32], marks: &[u32]) {
-        let list = &mut self.lists[1];
+    pub fn add_groups<S: Simd>(
+        &mut self,
+        simd: S,
+        are_enemies: bool,
+        rows: &[[u32; GROUP]],
+        (groups, marks): (&[u32], &[u32]),
+    ) {
+        let list = &mut self.lists[usize::from(are_enemies)];
         list.make_room(groups.len(), false);
         let (room, mut count) = (&mut list.rows[..], list.count);
         for (&group, &lanes) in groups.iter().zip(marks) {
             keep(simd, &rows[group as usize], lanes, &mut room[count..count + 2 * GROUP]);
             count += lanes.count_ones() as usize;
         }
-        (list.count, self.enemy_count) = (count, count);
+        list.count = count;
+        self.enemy_count = self.lists[1].count;
     }
 
     /// Takes some `lanes` of a group of rows.
@@ -215,16 +222,17 @@ impl List {
 /// Writes some `lanes` of a group to the start of `room`, and anything after them.
 #[inline(always)]
 fn keep<S: Simd>(simd: S, group: &[u32; GROUP], lanes: u32, room: &mut [u32]) {
-    if lanes == u32::MAX {
-        room[..GROUP].copy_from_slice(group);
-    } else {
-        for first in [0, 8, 16, 24] {
-            let kept = mask32x8::from_bitmask(simd, u64::from(lanes >> first & 0xff));
-            let to = (lanes & ((1 << first) - 1)).count_ones() as usize;
-            u32x8::from_slice(simd, &group[first..first + 8])
-                .compress(kept)
-                .store_slice(&mut room[to..to + 8]);
-        }
+    let width = S::u32s::LEN;
+    // With two vectors to a group, a branch costs more than it saves.
+    if width < 16 && lanes == u32::MAX {
+        return room[..GROUP].copy_from_slice(group);
+    }
+    for part in 0..GROUP / width {
+        let first = part * width;
+        let kept = S::mask32s::from_bitmask(simd, u64::from(lanes >> first) & ((1 << width) - 1));
+        let to = (lanes & ((1 << first) - 1)).count_ones() as usize;
+        let rows = S::u32s::from_slice(simd, &group[first..first + width]);
+        rows.compress(kept).store_slice(&mut room[to..to + width]);
     }
 }
 

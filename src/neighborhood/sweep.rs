@@ -8,7 +8,7 @@ use crate::runtime::{Grow, Listed, Result, Runtime, copied, with_room, zeroed};
 use crate::table::{Member, with_codes};
 
 /// From this many rows with the same neighbors, a sweep for each candidate beats the panels.
-const CROWD: usize = 1024;
+const CROWD: usize = 384;
 /// With no more codes times classes than this, a sweep need not sort, and pays much sooner.
 const FEW_COUNTS: usize = 256;
 

@@ -24,6 +24,8 @@ const LEAF: usize = 512;
 pub const GROUP: usize = 32;
 /// So many attributes leave too few rows for the sieves of any more to pay.
 const SIEVED: usize = 24;
+/// Nor do they once about one search in this many is left with any row.
+const SELDOM: f64 = 32.0;
 
 pub struct Index<'a, R> {
     geometry: &'a Geometry<'a>,
@@ -45,7 +47,7 @@ impl<'a, R: Rank> Index<'a, R> {
         attributes: &'a [usize],
         runtime: &Runtime,
     ) -> Result<Self> {
-        let sieved = &attributes[..attributes.len().min(SIEVED)];
+        let sieved = &attributes[..worth_sieving(geometry, attributes)];
         let cost = sieved.len() * geometry.table.rows() / 4;
         let sieves = runtime.map(cost, sieved, |&attribute| Ok(layout.sieve(geometry, attribute)))?;
         let unsettled = attributes
@@ -77,4 +79,23 @@ impl<'a, R: Rank> Index<'a, R> {
             prefetch_index::prefetch_index(&self.geometry.axes[attribute].reach, code as usize);
         }
     }
+}
+
+/// How many of the first `attributes`, by the share of a few pairs of rows that each lets through.
+fn worth_sieving(geometry: &Geometry, attributes: &[usize]) -> usize {
+    const PAIRS: usize = 16;
+    let rows = geometry.table.rows();
+    let mut left = rows as f64 * SELDOM;
+    let is_worth = |&&attribute: &&usize| {
+        let (column, wild) = (&geometry.table.columns[attribute], geometry.axes[attribute].wild);
+        let near = (0..PAIRS).filter(|pair| {
+            let [center, row] = [2 * pair, 2 * pair + 1].map(|place| (place * rows / (2 * PAIRS)) as u32);
+            let ([first, last], code) = (geometry.reach(attribute, center), column.code(row));
+            (first..=last).contains(&code) || Some(code) == wild
+        });
+        let before = left;
+        left *= (near.count() + 2) as f64 / (PAIRS + 2) as f64;
+        before > 1.0
+    };
+    attributes.iter().take(SIEVED).take_while(is_worth).count()
 }

@@ -27,6 +27,7 @@ pub struct Query {
     /// How many of `leaves` have been searched.
     done: usize,
     marks: Box<Marks>,
+    friends: Box<Marks>,
 }
 
 /// The groups of some leaves that have marked rows, and those marks.
@@ -39,6 +40,27 @@ struct Marks {
 impl Default for Marks {
     fn default() -> Self {
         Self { groups: [0; _], rows: [0; _], count: 0 }
+    }
+}
+
+impl Marks {
+    #[inline(always)]
+    fn parts(&self) -> (&[u32], &[u32]) {
+        (&self.groups[..self.count], &self.rows[..self.count])
+    }
+
+    /// Moves the marks of the rows that are of `class` to `friends`, without a branch to mispredict.
+    #[inline(always)]
+    fn split<S: Simd, R: Rank>(&mut self, simd: S, classes: &[[R; GROUP]], class: R, friends: &mut Self) {
+        let (mut left, mut moved) = (0, 0);
+        for mark in 0..self.count {
+            let (group, lanes) = (self.groups[mark], self.rows[mark]);
+            let alike = lanes & R::equal(simd, &classes[group as usize], class);
+            (self.groups[left], self.rows[left]) = (group, lanes ^ alike);
+            (friends.groups[moved], friends.rows[moved]) = (group, alike);
+            (left, moved) = (left + usize::from(lanes != alike), moved + usize::from(alike != 0));
+        }
+        (self.count, friends.count) = (left, moved);
     }
 }
 
@@ -91,8 +113,7 @@ pub fn find_more<S: Simd, R: Rank>(
         let skips_friends = found.sorting == Sorting::EnemiesAlone && layout.by_class.is_exact();
         sieve(simd, index, query, at_once, skips_friends);
         compare(simd, index, query.member.row, &mut query.marks);
-        let Marks { groups, rows, count } = &*query.marks;
-        let (groups, marks) = (&groups[..*count], &rows[..*count]);
+        let (groups, marks) = query.marks.parts();
         let (rows, classes) = (layout.rows.as_chunks::<GROUP>().0, layout.classes.as_chunks::<GROUP>().0);
         if let Some(metric) = index.geometry.metric {
             for (&group, &lanes) in groups.iter().zip(marks) {
@@ -100,12 +121,18 @@ pub fn find_more<S: Simd, R: Rank>(
                 let lanes = measure(simd, index, metric, around, group as usize, lanes, &mut left);
                 found.add(simd, &rows[group as usize], &classes[group as usize], Some(&left), lanes);
             }
-        } else if skips_friends {
-            found.add_enemies(simd, rows, groups, marks);
-        } else {
+        } else if found.sorting == Sorting::ByClass {
             for (&group, &lanes) in groups.iter().zip(marks) {
                 found.add(simd, &rows[group as usize], &classes[group as usize], None, lanes);
             }
+        } else {
+            if !skips_friends {
+                query.marks.split(simd, classes, R::of(query.member.class), &mut query.friends);
+            }
+            if found.sorting == Sorting::FriendsApart {
+                found.add_groups(simd, false, rows, query.friends.parts());
+            }
+            found.add_groups(simd, true, rows, query.marks.parts());
         }
     }
     found.measure_leeway(simd, index.geometry);
@@ -146,10 +173,13 @@ fn sieve<S: Simd, R: Rank>(
         let groups = u32x16::from_fn(simd, |word| word as u32) + leaf * 16;
         let marked =
             groups.simd_eq(itself / GROUP as u32).select(marked & !(1 << (itself % GROUP as u32)), marked);
-        for (marked, groups) in [(marked.split().0, groups.split().0), (marked.split().1, groups.split().1)] {
+        let width = S::u32s::LEN;
+        for part in 0..16 / width {
+            let marked = S::u32s::from_slice(simd, &marked.as_slice()[part * width..][..width]);
+            let groups = S::u32s::from_slice(simd, &groups.as_slice()[part * width..][..width]);
             let any = !marked.simd_eq(0);
-            marked.compress(any).store_slice(&mut marks.rows[count..count + 8]);
-            groups.compress(any).store_slice(&mut marks.groups[count..count + 8]);
+            marked.compress(any).store_slice(&mut marks.rows[count..count + width]);
+            groups.compress(any).store_slice(&mut marks.groups[count..count + width]);
             count += any.to_bitmask().count_ones() as usize;
         }
     }
@@ -181,11 +211,13 @@ fn compare<S: Simd, R: Rank>(simd: S, index: &Index<R>, row: u32, marks: &mut Ma
                 *lanes &= within;
             }
         }
-        marks.count = 0;
+        let mut count = 0;
         for mark in 0..rows.len() {
-            (groups[marks.count], rows[marks.count]) = (groups[mark], rows[mark]);
-            marks.count += usize::from(rows[mark] != 0);
+            let (group, lanes) = (groups[mark], rows[mark]);
+            (groups[count], rows[count]) = (group, lanes);
+            count += usize::from(lanes != 0);
         }
+        marks.count = count;
     }
 }
 

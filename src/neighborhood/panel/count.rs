@@ -101,16 +101,18 @@ fn count<S: Simd, T: Test<S>>(simd: S, test: &T, group: Group, mass: i64, out: &
     let zero = T::Counter::from_fn(simd, |_| Default::default());
     let (mut totals, mut start) = ([0u32; 32], 0);
     while start < group.rows.len() {
-        let (part, mut count) = (group.part(start..group.rows.len().min(start + COUNTER_ROWS)), zero);
+        let part = group.part(start..group.rows.len().min(start + COUNTER_ROWS));
+        // They take turns, since an addition can take longer than the test.
+        let (mut count, mut other) = (zero, zero);
         each(
             simd,
             test,
             part,
             #[inline(always)]
-            |_, sure| count -= sure.select(!zero, zero),
+            |_, sure| (count, other) = (other, count - sure.select(!zero, zero)),
             |_, lane| totals[lane] += 1,
         );
-        for (total, &count) in totals.iter_mut().zip(count.as_slice()) {
+        for (total, &count) in totals.iter_mut().zip((count + other).as_slice()) {
             *total += count.into();
         }
         start += COUNTER_ROWS;
