@@ -5,6 +5,7 @@ import os
 import signal
 import warnings
 from dataclasses import replace
+from unittest import mock
 
 import dask
 import dask.dataframe as dd
@@ -23,6 +24,12 @@ TABLE_OPTIONS = ("categorical", "numeric", "ignore", "weights", "missing_values"
 @pytest.fixture(autouse=True, scope="module")
 def _in_this_process():
     with dask.config.set({"scheduler": "synchronous", "dataframe.convert-string": False}):
+        yield
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _as_if_large():
+    with mock.patch.object(layout, "FEW_CELLS", -1):
         yield
 
 
@@ -75,8 +82,13 @@ def noisy(rows, columns, seed=0, shares=(0.4, 0.3, 0.3)):
     return frame
 
 
-@given(st.data())
-def test_any_search_on_any_partitions(data):
+@given(st.data(), st.sampled_from([-1, -1, layout.FEW_CELLS]))
+def test_any_search_on_any_partitions(data, few_cells):
+    with mock.patch.object(layout, "FEW_CELLS", few_cells):
+        check_a_drawn_search(data)
+
+
+def check_a_drawn_search(data):
     rows, seed = data.draw(st.integers(1, 150)), data.draw(st.integers(0, 999))
     frame = noisy(rows, 4, seed, data.draw(st.sampled_from([(0.5, 0.5), (0.85, 0.1, 0.05), (0.25,) * 4])))
     random = np.random.default_rng(seed)
@@ -228,6 +240,13 @@ def test_refuses_by_name(monkeypatch, options, words):
     frame = noisy(60, 3).assign(wide=(row > 30) * row, share=(row > 30) * row / 7, text="1")
     with pytest.raises((ValueError, TypeError), match=words):
         rr.dask.reduce(**{"data": cut(frame, 30), "decision": "y"} | options)
+
+
+def test_a_small_table_comes_to_the_caller(client, monkeypatch):
+    frame = noisy(3000, 8)
+    monkeypatch.setattr(layout, "FEW_CELLS", 3000 * 8)
+    monkeypatch.delattr(layout, "Layout")
+    assert_same(rr.dask.reduce(dd.from_pandas(frame, npartitions=3), "y", client=client), rr.reduce(frame, "y"))
 
 
 def test_parquet_on_a_cluster_that_loses_a_worker(client, tmp_path, monkeypatch):

@@ -48,7 +48,7 @@ def reduce(
     n_jobs: int | None = 1,
     progress: bool | None = None,
 ) -> Reduct:
-    """What `roughrs.reduce` finds under equivalence, without gathering the table in one process.
+    """What `roughrs.reduce` finds under equivalence, without gathering a large table in one process.
 
     Args:
         data: A Dask DataFrame of pandas partitions.
@@ -61,7 +61,7 @@ def reduce(
     """
     frames = require("dask.dataframe", "dask", "roughrs.dask")
     from roughrs._spread import shards
-    from roughrs._spread.layout import Layout
+    from roughrs._spread.layout import sums_over
     from roughrs._spread.table import SpreadTable
     from roughrs._spread.tasks import Runner, task
 
@@ -90,9 +90,9 @@ def reduce(
         origin, widths = table.take_shards(runner, list(problem.attributes.positions))
         masses = runner.fetch([task(shards.class_masses, shard, classes=table._class_count) for shard in origin])
         scoring = shards.Scoring(np.sum(masses, axis=0), name, model_for_core, runner.threads)
-        layout = Layout(runner, origin, len(table), widths, scoring)
+        sums = sums_over(runner, origin, len(table), widths, scoring)
         options = (tolerance, max_size, included, from_core)
-        outcome = scoring.core().reduce(len(widths), table.weighing.sample_size, layout.sums, options, show)
+        outcome = scoring.core().reduce(len(widths), table.weighing.sample_size, sums, options, show)
     return describe(problem, measure, outcome, tolerance)
 
 

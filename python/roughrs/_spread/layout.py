@@ -6,7 +6,7 @@ holds it whole and scores it alone. However skewed the blocks, no shard grows la
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -19,6 +19,24 @@ SHARD_CELLS = 48_000_000
 ROW_CELLS = 24
 """What scoring takes for a row besides its codes."""
 LEAST_SHARDS = 4
+FEW_CELLS = 10_000_000
+"""Up to here, fetching the codes once is quicker than a trip through Dask's scheduler in every round."""
+
+
+def sums_over(
+    runner: Runner, origin: list[Task], rows: int, widths: list[int], scoring: Scoring
+) -> Callable[[list[int], list[int]], Array]:
+    """What gives the sums of a subset with each of some candidates."""
+    if rows * len(widths) > FEW_CELLS:
+        return Layout(runner, origin, rows, widths, scoring).sums
+    whole = shards.join(runner.fetch(origin))
+
+    def sums(subset: list[int], candidates: list[int]) -> Array:
+        found = shards.sums(whole, scoring=scoring, subset=subset, candidates=candidates)
+        assert found is not None, "a table has rows"
+        return found
+
+    return sums
 
 
 class Layout:
