@@ -17,6 +17,7 @@ from roughrs._words import quoted
 # The first wins a tie. Commas come last, since decimal ones can be as regular as a delimiter.
 _DELIMITERS = "\t;|,"
 _DECIMAL_COMMA = re.compile(r"[-+]?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
+_DECIMAL_POINT = re.compile(r"[-+]?[0-9]+\.[0-9]+(?:[eE][-+]?[0-9]+)?")
 _MOST_LINES = 300
 _ENOUGH = ((40, 200_000), (12, 400_000), (4, 20_000_000))
 """Lines and characters that together make a sample."""
@@ -101,10 +102,14 @@ def guess_delimiter(lines: Sequence[str]) -> str:
 
 def guess_decimal(rows: Iterable[Row], delimiter: str, notes: list[str]) -> str:
     marked = ((i, cell) for row in rows for i, cell in enumerate(row.cells) if "," in cell or "." in cell)
+    examined = list(islice(marked, _NUMBERS_EXAMINED))
+    # The usual file, where a closer look would take longer than reading a small one.
+    if delimiter != ";" and all(_DECIMAL_POINT.fullmatch(cell) for _, cell in examined):
+        return "."
     votes: Counter[str] = Counter()
     settled: set[int] = set()
     doubtful: dict[int, str] = {}
-    for column, cell in islice(marked, _NUMBERS_EXAMINED):
+    for column, cell in examined:
         signs = [sign for sign in ".," if plain_number(cell, sign)]
         if len(signs) == 1:
             votes.update(signs)

@@ -138,6 +138,9 @@ class Encoded:
             return pd.Categorical.from_codes(codes, pd.Index(levels.tolist(), tupleize_cols=False))
         if levels.dtype.kind in "iu" and (codes < 0).any():
             return pd.array(levels).take(codes, allow_fill=True)
+        if levels.dtype == object and set(map(type, levels.tolist())) == {str}:
+            # pandas then converts each word once, and not each cell.
+            return pd.Series(levels).array.take(codes, allow_fill=True)
         cells = pd.api.extensions.take(levels, codes, allow_fill=True) if (codes < 0).any() else levels.take(codes)
         if cells.dtype.kind in "iuf":
             return cells
