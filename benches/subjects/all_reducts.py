@@ -55,4 +55,5 @@ def _measure(rows: int, columns: int, seed: int) -> list[str]:
 
 
 def cost(x: NDArray[Any], y: NDArray[Any]) -> tuple[float, int, int]:
+    _all_reducts(x[:20, :3], y[:20])  # The first call loads the package.
     return memory.cost(lambda: len(_all_reducts(x, y)))

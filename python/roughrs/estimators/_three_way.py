@@ -76,7 +76,9 @@ class ThreeWayClassifier(ClassifierMixin, MetaEstimatorMixin, Estimator):  # typ
         return labels.take(np.where(self._actions(probabilities) == "defer", len(self.classes_), best))
 
     def _actions(self, probabilities: Array) -> Array:
-        chance = probabilities.max(axis=1) if self._positive is None else probabilities[:, self._positive]
+        # Along a short axis NumPy's `max` is several times slower than its `argmax`.
+        about = probabilities.argmax(axis=1) if self._positive is None else self._positive
+        chance = probabilities[np.arange(len(probabilities)), about]
         return actions(chance, (self.losses_.alpha, self.losses_.beta))
 
     def _estimator(self) -> Any:
