@@ -63,7 +63,11 @@ def search(case, relation, measure):
 def test_row_order_changes_nothing(related, measure, data):
     case, relation = related
     shuffled = case.take(data.draw(st.permutations(range(len(case)))))
-    assert search(shuffled, relation, measure) == search(case, relation, measure)
+    expected = search(case, relation, measure)
+    if case.decision is None and case.weights is not None:
+        # The classes then follow the rows, and their order decides which rows of one weight share a term.
+        expected["values"] = pytest.approx(expected["values"], rel=1e-14, abs=1e-14)
+    assert search(shuffled, relation, measure) == expected
 
 
 @given(related_cases(), measures, st.data())
