@@ -1,13 +1,14 @@
 """The search's options and the questions around it, under every relation."""
 
 from dataclasses import replace
+from random import Random
 
 import pytest
 import roughrs as rr
 from engine import Comparison, close_to, summary
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from strategies import MEASURES, for_package, measures, related_cases, subsets, tangled_cases
+from strategies import MEASURES, Case, for_package, measures, related_cases, subsets, tangled_cases
 
 tolerances = st.sampled_from([0, 0.01, 0.1, 0.25, 0.5, 1])
 
@@ -63,11 +64,16 @@ def search(case, relation, measure):
 def test_row_order_changes_nothing(related, measure, data):
     case, relation = related
     shuffled = case.take(data.draw(st.permutations(range(len(case)))))
-    expected = search(case, relation, measure)
-    if case.decision is None and case.weights is not None:
-        # The classes then follow the rows, and their order decides which rows of one weight share a term.
-        expected["values"] = pytest.approx(expected["values"], rel=1e-14, abs=1e-14)
-    assert search(shuffled, relation, measure) == expected
+    assert search(shuffled, relation, measure) == search(case, relation, measure)
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+def test_the_first_weight_changes_no_bit_where_each_row_is_a_class(measure):
+    for seed in range(20):
+        random = Random(seed)
+        cells, weights = random.choices(["on", "off"], [1, 5], k=113), random.choices([0.5, 1, 1.5], k=113)
+        case = Case({"flag": cells}, None, weights, ("flag",))
+        assert search(case.take(random.sample(range(113), 113)), None, measure) == search(case, None, measure)
 
 
 @given(related_cases(), measures, st.data())

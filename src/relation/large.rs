@@ -190,19 +190,23 @@ fn score_blocks<S: Simd, V: Row<S>, const W: usize>(
 ) -> Result<()> {
     let (demands, weights) = (output.demands, counter.weights);
     let every_class = demands.needs == Needs::EveryClass;
-    let worth = |member: &Member| (weights.mass(member.row), demands.stake(member.class));
-    // Loners are alone in their class, and all of one worth. Those that share a value share a term.
+    let stake = |member: &Member| demands.stake(member.class);
+    // Loners are alone in their class, and all of one mass and stake. Those that share a value share a term.
     let (mut runs, mut loners, mut counts) = (Vec::new(), Vec::new(), Vec::new());
-    let mut prefetcher = Prefetcher::new(counter.rows, members, blocks);
+    let (mut prefetcher, mut masses) = (Prefetcher::new(counter.rows, members, blocks), Vec::new());
     for block in blocks {
         counter.runtime.check()?;
         prefetcher.reach(block);
         let block = &members[span(block)];
         runs.clear();
         loners.clear();
+        let shared = if every_class { None } else { usual_lone_mass(block, weights, &mut masses) };
         for run in class_runs(block) {
             match run {
-                [loner] if !every_class && worth(loners.first().unwrap_or(loner)) == worth(loner) => {
+                [loner]
+                    if shared == Some(weights.mass(loner.row))
+                        && stake(loners.first().unwrap_or(loner)) == stake(loner) =>
+                {
                     loners.add(*loner);
                 }
                 _ => runs.add(run),
@@ -221,6 +225,18 @@ fn score_blocks<S: Simd, V: Row<S>, const W: usize>(
         }
     }
     Ok(())
+}
+
+/// The median over the rows that are alone in their class. Shared terms round differently, so this must
+/// not hang on the order of the classes, which with no decision is that of the rows.
+#[inline]
+fn usual_lone_mass(block: &[Member], weights: &Weights, masses: &mut Vec<i64>) -> Option<i64> {
+    weights.common_mass().or_else(|| {
+        masses.clear();
+        masses.add_all(class_runs(block).filter(|run| run.len() == 1).map(|run| weights.mass(run[0].row)));
+        let middle = masses.len().checked_sub(1)? / 2;
+        Some(*masses.select_nth_unstable(middle).1)
+    })
 }
 
 /// Compares each row with the rest of its small block.
